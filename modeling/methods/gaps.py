@@ -1,0 +1,55 @@
+"""Filling unanswered questions with what a home's other answers make likely."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from modeling.methods.survey import Floats, Indices
+
+EM_ROUNDS = 12
+SHRINKAGE = 0.04
+BATCH_CELLS = 2_000_000
+
+
+def estimate_covariance(scores: Floats) -> Floats:
+    """Fit a normal model with mean zero to z-scores with gaps, by EM.
+
+    Shrinking in every round pulls hardest on the pairs that few homes answered together.
+    """
+    homes, width = scores.shape
+    covariance = np.eye(width)
+    for _ in range(EM_ROUNDS):
+        weights, precision = _condition(scores, covariance)
+        covariance += covariance @ (weights.T @ weights - precision) @ covariance / homes
+        symmetric = (covariance + covariance.T) / 2
+        covariance = (1 - SHRINKAGE) * symmetric + SHRINKAGE * np.diag(np.diag(symmetric))
+    return covariance
+
+
+def fill_gaps(scores: Floats, covariance: Floats) -> Floats:
+    """Replace each NaN by its conditional mean given the rest of its row."""
+    weights, _ = _condition(scores, covariance)
+    return np.where(np.isnan(scores), weights @ covariance, scores)
+
+
+def _condition(scores: Floats, covariance: Floats) -> tuple[Floats, Floats]:
+    """Each row's answers times the inverse of their covariance, and the sum of those inverses."""
+    width = len(covariance)
+    weights = np.zeros_like(scores)
+    precision = np.zeros(width * width)
+    for rows, answered in _batches(scores):
+        down, across = answered[:, :, None], answered[:, None, :]
+        inverses = np.linalg.inv(covariance[down, across])
+        weights[rows, answered] = np.einsum("hij,hj->hi", inverses, scores[rows, answered])
+        precision += np.bincount((down * width + across).ravel(), inverses.ravel(), width * width)
+    return weights, precision.reshape(width, width)
+
+
+def _batches(scores: Floats) -> Iterator[tuple[Indices, Indices]]:
+    """Rows with equally many answers, and their columns, so that NumPy inverts them together."""
+    answered = ~np.isnan(scores)
+    counts = answered.sum(axis=1)
+    for count in np.unique(counts[counts > 0]):
+        alike = np.flatnonzero(counts == count)
+        for rows in np.array_split(alike, 1 + len(alike) * count**2 // BATCH_CELLS):
+            yield rows[:, None], np.nonzero(answered[rows])[1].reshape(len(rows), count)

@@ -1,0 +1,93 @@
+"""A fitted audit model as plain numbers: enough to estimate and explain any home."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from modeling.methods.gaps import fill_gaps
+from modeling.methods.survey import Feature, Floats, feature_matrix
+
+
+@dataclass(frozen=True)
+class Term:
+    question: str
+    option: int | None
+    answers: int
+    # An answer becomes (answer - centre) / scale; low and high bound the ordinary ones.
+    centre: float
+    scale: float
+    low: float
+    high: float
+    weight: float
+    margin: float  # half of the weight's 95% interval
+    selected: bool = True  # by AIC; other terms only refine the estimate and are never named
+
+
+@dataclass(frozen=True)
+class Explanation:
+    estimate: float
+    effects: dict[str, float]  # SHAP values in kWh, for every question with a term
+
+
+@dataclass(frozen=True)
+class AuditModel:
+    intercept: float
+    terms: tuple[Term, ...] = ()
+    drops_outliers: bool = False  # otherwise they are moved to the nearest bound
+    covariance: list[list[float]] | None = None  # without one, a gap is the average answer
+    squared: bool = False  # the terms add up to the square root of usage
+    offset: float = 0.0  # makes the mean estimate the mean usage
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(**{**stored, "terms": tuple(Term(**term) for term in stored["terms"])})
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def questions(self) -> list[str]:
+        """The selected questions, in the order in which they entered."""
+        return list(dict.fromkeys(term.question for term in self.terms if term.selected))
+
+    def predict(self, answers: pd.DataFrame) -> Floats:
+        return self._to_kwh(self._contributions(answers).sum(axis=1))
+
+    def explain(self, answers: Mapping[str, float]) -> Explanation:
+        parts = self._contributions(pd.DataFrame([answers]))[0]
+        total = parts.sum()
+        if self.squared:
+            # The Shapley value of c in (a + Σc)² is c(2a + Σc). A root cannot fall below zero.
+            reach = max(total, -self.intercept)
+            parts = parts * (2 * self.intercept + reach) * (reach / total if reach > total else 1)
+        effects: defaultdict[str, float] = defaultdict(float)
+        for term, part in zip(self.terms, parts, strict=True):
+            effects[term.question] += float(part)
+        return Explanation(float(self._to_kwh(total)), dict(effects))
+
+    def _contributions(self, answers: pd.DataFrame) -> Floats:
+        if not self.terms:
+            return np.zeros((len(answers), 0))
+        values = feature_matrix(
+            answers, [Feature(term.question, term.option) for term in self.terms]
+        )
+        low, high, centre, scale, weight = np.array(
+            [(term.low, term.high, term.centre, term.scale, term.weight) for term in self.terms]
+        ).T
+        if self.drops_outliers:
+            values[(values <= low) | (values >= high)] = np.nan
+        scores = (values.clip(low, high) - centre) / scale
+        if self.covariance is not None:
+            scores = fill_gaps(scores, np.array(self.covariance))
+        contributions: Floats = np.nan_to_num(scores) * weight
+        return contributions
+
+    def _to_kwh(self, totals: Floats) -> Floats:
+        level = self.intercept + totals
+        if not self.squared:
+            return level
+        return np.maximum(np.maximum(level, 0) ** 2 + self.offset, 0)

@@ -1,0 +1,72 @@
+"""Which columns go with usage, at a stated false discovery rate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+from statsmodels.stats.multitest import fdrcorrection
+
+from modeling.methods.survey import Flags, Floats, Indices
+
+MIN_ANSWERS = 8
+# Half the usual 5%: real questions overlap and give way to each other in the selection that
+# follows, while a chance finding overlaps nothing and always stays.
+FALSE_DISCOVERY_RATE = 0.025
+MIN_SHARED_ANSWERS = 20
+# Filling gaps costs the cube of the number of columns, and weak ones add little.
+MAX_SUPPORTED = 80
+MAX_COMPANIONS = 40
+
+
+@dataclass(frozen=True)
+class Screen:
+    supported: Indices
+    companions: Indices
+    correlation: Floats  # of every column with ranked usage
+
+
+def screen(scores: Floats, usage: Floats, questions: list[str]) -> Screen:
+    """Test each column, among the homes that answered it, against ranked usage."""
+    ranks = stats.zscore(stats.rankdata(usage))[:, None]
+    correlation, p_values = (result[:, 0] for result in correlate(scores, ranks, MIN_ANSWERS))
+    # Weighted Benjamini-Hochberg: the error budget goes where there are answers to spend it on.
+    answers = (~np.isnan(scores)).sum(axis=0)
+    weighted = p_values * answers.mean() / answers
+    passed, _ = fdrcorrection(weighted, alpha=FALSE_DISCOVERY_RATE)
+    supported = _strongest(weighted, passed, MAX_SUPPORTED)
+    return Screen(supported, _companions(scores, supported, np.array(questions)), correlation)
+
+
+def correlate(left: Floats, right: Floats, min_pairs: int) -> tuple[Floats, Floats]:
+    """Pearson's r and its t-test for every pair of columns, over the rows that have both."""
+    in_left, in_right = (~np.isnan(left)).astype(float), (~np.isnan(right)).astype(float)
+    left, right = np.nan_to_num(left), np.nan_to_num(right)
+    pairs = in_left.T @ in_right
+    left_sum, right_sum = left.T @ in_right, in_left.T @ right
+    with np.errstate(divide="ignore", invalid="ignore"):
+        left_spread = (left**2).T @ in_right - left_sum**2 / pairs
+        right_spread = in_left.T @ right**2 - right_sum**2 / pairs
+        r = (left.T @ right - left_sum * right_sum / pairs) / np.sqrt(left_spread * right_spread)
+        testable = (pairs >= min_pairs) & (left_spread > 1e-9) & (right_spread > 1e-9)
+        r = np.where(testable, r.clip(-1, 1), 0)
+        t = np.abs(r) * np.sqrt((pairs - 2) / (1 - r**2))
+        return r, np.where(testable, 2 * stats.t.sf(t, pairs - 2), 1)
+
+
+def _companions(scores: Floats, supported: Indices, questions: np.ndarray) -> Indices:
+    """Columns that plainly track another question's supported column, after Bonferroni.
+
+    Gas heating says much about an unanswered "electric heating?", whatever its own test gave.
+    """
+    if not supported.size:
+        return supported
+    _, p_values = correlate(scores, scores[:, supported], MIN_SHARED_ANSWERS)
+    p_values[questions[:, None] == questions[supported]] = 1
+    p_values[supported] = 1
+    closest = p_values.min(axis=1)
+    return _strongest(closest, closest < FALSE_DISCOVERY_RATE / p_values.size, MAX_COMPANIONS)
+
+
+def _strongest(p_values: Floats, passed: Flags, most: int) -> Indices:
+    ranked = np.argsort(p_values, kind="stable")
+    return np.sort(ranked[passed[ranked]][:most])
