@@ -1,0 +1,42 @@
+"""Who may open a view. Signing in is required everywhere by middleware."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from households import queries
+from households.models import Role, User
+
+View = Callable[..., HttpResponse]
+
+
+def signed_in_user(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+def for_household(view: View) -> View:
+    """Pass the user's own household to the view; no URL ever names one."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        household = queries.household_of(request.user)
+        return view(request, household, **kwargs) if household else redirect("consent")
+
+    return guarded
+
+
+def for_role(role: Role) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            if role not in signed_in_user(request).roles:
+                raise PermissionDenied
+            return view(request, **kwargs)
+
+        return guarded
+
+    return decorate

@@ -1,0 +1,14 @@
+"""What a new study asks households to agree to. The operator can rewrite it."""
+
+from django.utils.translation import gettext_lazy as _
+
+DEFAULT_TEXT = _(
+    "We store your email address, your answers and, if you link your meter, its readings.\n"
+    "We use them to compare your home with others and to learn what goes with using more or "
+    "less electricity.\n"
+    "Other households never see your name, answers or readings. They see only figures for "
+    "groups of at least 15 homes, and any question of yours that we approve, without your name.\n"
+    "The people who run the study can see its data. They publish only results for groups.\n"
+    "You can skip any question and change any answer. We keep a record of changes.\n"
+    "Taking part is your choice. To leave, tell the people who run the study."
+)

@@ -1,0 +1,93 @@
+from typing import Any
+from zoneinfo import available_timezones
+
+from allauth.account import forms as allauth_forms
+from django import forms
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from households import operations, queries
+from households.models import ConsentText, Role, Study, User
+
+
+class ConsentForm(forms.Form):
+    # The version on the page is the one recorded, even if a newer one came meanwhile.
+    version = forms.ModelChoiceField(ConsentText.objects.all(), widget=forms.HiddenInput)
+    consent = forms.BooleanField(
+        label=_("I have read this and agree to take part"),
+        error_messages={"required": _("We can only include you if you agree.")},
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.consent_text = queries.current_consent_text()
+        self.initial["version"] = self.consent_text
+
+    def record(self, user: User) -> None:
+        operations.give_consent(user, self.cleaned_data["version"], now=timezone.now())
+
+
+class SignupForm(ConsentForm, allauth_forms.SignupForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = _("At least 8 characters, and not easy to guess.")
+
+    def custom_signup(self, request: HttpRequest, user: User) -> None:
+        self.record(user)
+
+
+class StudyForm(forms.ModelForm[Study]):
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        choices=lambda: [(zone, zone) for zone in sorted(available_timezones())],
+        help_text=_("Days begin in this zone, so it is locked once readings are stored."),
+    )
+    consent_text = forms.CharField(
+        label=_("Consent text"),
+        max_length=5000,
+        widget=forms.Textarea({"rows": 10}),
+        help_text=_("One point on each line. A change applies to those who join from now on."),
+    )
+
+    class Meta:
+        model = Study
+        fields = [
+            "name",
+            "contact",
+            "time_zone",
+            "price_per_kwh",
+            "currency",
+            "audit_method",
+            "outside_factors",
+        ]
+        widgets = {"outside_factors": forms.Textarea({"rows": 3})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["time_zone"] = self.instance.zone.key
+        self.initial["consent_text"] = queries.current_consent_text().text
+        self.fields["time_zone"].disabled = self.instance.time_zone_locked
+
+    @transaction.atomic
+    def apply(self) -> None:
+        operations.revise_consent_text(self.cleaned_data["consent_text"])
+        self.instance.save(update_fields=set(self.Meta.fields) - {"time_zone"})
+        # An import may have locked the zone since this form was read.
+        Study.objects.filter(time_zone_locked=False).update(time_zone=self.instance.time_zone)
+
+
+class AccessForm(forms.Form):
+    roles = forms.MultipleChoiceField(
+        label=_("Roles"), choices=Role.choices, widget=forms.CheckboxSelectMultiple, required=False
+    )
+    active = forms.BooleanField(label=_("Can sign in"), required=False)
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(max_length=200, required=False)
+
+    @property
+    def words(self) -> str:
+        return self.cleaned_data["q"] if self.is_valid() else ""

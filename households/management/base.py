@@ -1,0 +1,30 @@
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from tqdm import tqdm
+
+
+class StudyCommand(BaseCommand):
+    """A command that works on a study's data, and writes only its result to standard output."""
+
+    requires_migrations_checks = True
+
+    def check_migrations(self) -> None:
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise CommandError("The database is not set up for this version. Run `migrate` first.")
+
+    def report(self, result: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
+        self.stdout.write(json.dumps(result) if as_json else sentence)
+
+    @contextmanager
+    def progress(self, title: str) -> Iterator[Callable[[float], object]]:
+        """A bar that takes the share done. Drawn on standard error, and only on a terminal."""
+        layout = "{l_bar}{bar}| {elapsed}"
+        with tqdm(desc=title, total=100, disable=None, leave=False, bar_format=layout) as bar:
+            yield lambda share: bar.update(int(100 * min(share, 1)) - bar.n)

@@ -1,0 +1,45 @@
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Count, Max, QuerySet
+from django.http import HttpRequest
+
+from households import consent
+from households.models import ConsentText, Household, Study, User
+
+LOCAL_URL = "http://127.0.0.1:8000"
+
+
+def current_study() -> Study:
+    study, _ = Study.objects.get_or_create(pk=1)
+    return study
+
+
+def current_consent_text() -> ConsentText:
+    newest = ConsentText.objects.order_by("pk").last()
+    return newest or ConsentText.objects.create(text=str(consent.DEFAULT_TEXT))
+
+
+def participants() -> QuerySet[Household]:
+    """The only households that may reach a model, a statistic or an export."""
+    return Household.objects.filter(consented_at__isnull=False)
+
+
+def household_of(user: User | AnonymousUser) -> Household | None:
+    return participants().filter(user=user).first() if isinstance(user, User) else None
+
+
+def people(search: str) -> QuerySet[User]:
+    """Staff first."""
+    matching = User.objects.filter(email__icontains=search)
+    return matching.order_by("-is_operator", "-is_analyst", "-is_moderator", "email")
+
+
+def absolute_url(path: str, request: HttpRequest | None = None) -> str:
+    if request and not settings.SITE_URL:
+        return request.build_absolute_uri(path)
+    return f"{settings.SITE_URL or LOCAL_URL}{path}"
+
+
+def revision() -> str:
+    """Changes whenever the set of participants does."""
+    return str(participants().aggregate(Count("pk"), Max("consented_at")))

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from households import views
+
+urlpatterns = [
+    path("consent/", views.consent, name="consent"),
+    path("operate/study/", views.study_settings, name="study_settings"),
+    path("operate/people/", views.people, name="people"),
+    path("operate/people/<int:user_id>/", views.person, name="person"),
+    path("operate/people/<int:user_id>/reset-link/", views.reset_link, name="reset_link"),
+]

@@ -1,0 +1,64 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from households import operations, queries
+from households.access import for_role, signed_in_user
+from households.forms import AccessForm, ConsentForm, SearchForm, StudyForm
+from households.models import Role, User
+from households.paging import page_of
+
+
+def consent(request: HttpRequest) -> HttpResponse:
+    """For an account that was not made by signing up, such as the first operator's."""
+    if queries.household_of(request.user):
+        return redirect("home")
+    form = ConsentForm(request.POST or None)
+    if form.is_valid():
+        form.record(signed_in_user(request))
+        return redirect("link_meter")
+    return render(request, "households/consent.html", {"form": form})
+
+
+@for_role(Role.OPERATOR)
+def study_settings(request: HttpRequest) -> HttpResponse:
+    form = StudyForm(request.POST or None, instance=queries.current_study())
+    if form.is_valid():
+        form.apply()
+        messages.success(request, _("Settings saved."))
+        return redirect("study_settings")
+    return render(request, "households/study.html", {"form": form})
+
+
+@for_role(Role.OPERATOR)
+def people(request: HttpRequest) -> HttpResponse:
+    search = SearchForm(request.GET).words
+    page = page_of(request, queries.people(search))
+    return render(request, "households/people.html", {"page": page, "search": search})
+
+
+@for_role(Role.OPERATOR)
+def person(request: HttpRequest, user_id: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=user_id)
+    initial = {"roles": user.granted_roles, "active": user.is_active}
+    form = AccessForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        try:
+            operations.set_access(user, **form.cleaned_data, by=signed_in_user(request))
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            messages.success(request, _("Access saved for %(email)s.") % {"email": user.email})
+            return redirect("people")
+    return render(request, "households/person.html", {"person": user, "form": form})
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=user_id)
+    link = queries.absolute_url(operations.password_reset_path(user), request)
+    return render(request, "households/reset_link.html", {"person": user, "link": link})

@@ -1,0 +1,88 @@
+"""A job's life. Every change of state is a conditional UPDATE, so workers can race safely."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from jobs.models import UNFINISHED, Job, Status
+from jobs.registry import JobKind
+
+LOST_AFTER = timedelta(seconds=30)
+REST_AFTER_FAILURE = timedelta(minutes=5)
+KEPT_FOR = timedelta(days=7)
+
+
+def enqueue(kind: JobKind, *, key: str = "", **arguments: Any) -> Job:
+    """Queue a job, or return the unfinished one with the same key."""
+    job, _ = Job.objects.filter(status__in=UNFINISHED).get_or_create(
+        key=key or kind.name,
+        defaults={"kind": kind.name, "lane": kind.lane, "arguments": arguments},
+    )
+    return job
+
+
+def enqueue_unless_failing(kind: JobKind, *, now: datetime) -> None:
+    """For the schedule, which would otherwise repeat a failure every few seconds."""
+    failures = Job.objects.filter(kind=kind.name, status=Status.FAILED)
+    if not failures.filter(finished_at__gt=now - REST_AFTER_FAILURE).exists():
+        enqueue(kind)
+
+
+def claim(job_id: int, *, worker: str, now: datetime) -> Job | None:
+    claimed = Job.objects.filter(pk=job_id, status=Status.QUEUED).update(
+        status=Status.RUNNING, worker=worker, heartbeat_at=now, attempts=F("attempts") + 1
+    )
+    return Job.objects.get(pk=job_id) if claimed else None
+
+
+def beat(*, worker: str, now: datetime) -> None:
+    if (running := _running(worker)).exists():
+        running.update(heartbeat_at=now)
+
+
+def record_progress(job: Job, share: float) -> bool:
+    """False when the job was cancelled, or taken from this worker."""
+    mine = _running(job.worker).filter(pk=job.pk, cancel_requested=False)
+    return bool(mine.update(progress=share))
+
+
+def finish(job: Job, status: Status, *, now: datetime) -> None:
+    _running(job.worker).filter(pk=job.pk).update(status=status, finished_at=now, error="")
+
+
+def fail(job: Job, error: str, *, now: datetime) -> None:
+    _retry_or_give_up(_running(job.worker).filter(pk=job.pk), error, now)
+
+
+def cancel(job: Job, *, now: datetime) -> None:
+    same = Job.objects.filter(pk=job.pk)
+    same.filter(status=Status.QUEUED).update(status=Status.CANCELLED, finished_at=now)
+    same.filter(status=Status.RUNNING).update(cancel_requested=True)
+
+
+def hand_back(*, worker: str) -> None:
+    """An orderly stop is not the job's fault, so it costs no attempt."""
+    _running(worker).update(status=Status.QUEUED, progress=0, attempts=F("attempts") - 1)
+
+
+def recover_lost(*, now: datetime) -> None:
+    lost = Job.objects.filter(status=Status.RUNNING, heartbeat_at__lt=now - LOST_AFTER)
+    if lost.exists():
+        _retry_or_give_up(lost, "The worker stopped.", now)
+
+
+def forget_old(*, now: datetime) -> None:
+    Job.objects.filter(finished_at__lt=now - KEPT_FOR).delete()
+
+
+def _running(worker: str) -> QuerySet[Job]:
+    return Job.objects.filter(status=Status.RUNNING, worker=worker)
+
+
+def _retry_or_give_up(jobs: QuerySet[Job], error: str, now: datetime) -> None:
+    jobs.filter(cancel_requested=True).update(status=Status.CANCELLED, finished_at=now)
+    jobs.filter(attempts__lt=F("max_attempts")).update(
+        status=Status.QUEUED, progress=0, error=error
+    )
+    jobs.update(status=Status.FAILED, finished_at=now, error=error)
