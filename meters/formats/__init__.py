@@ -1,0 +1,1 @@
+"""Reading files. Nothing here imports Django: bytes in, frames out."""

@@ -1,0 +1,10 @@
+class BadFile(Exception):
+    """A file that cannot be read for certain. The message names the file, the row and the cause."""
+
+    def __init__(self, file: str, cause: str, row: int | None = None) -> None:
+        super().__init__(f"{file}, row {row}: {cause}" if row else f"{file}: {cause}")
+
+
+def quote(cell: str) -> str:
+    """A cell as it appears in a message: short, and with control characters escaped."""
+    return repr(cell if len(cell) <= 60 else cell[:60] + "…")

@@ -1,0 +1,118 @@
+"""Invitations and occupancies: who gets to see which meter, and for which days."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Max, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from households.models import Household
+from meters import codes, queries
+from meters.models import Invitation, Meter, Occupancy, WrongCode
+
+GUESS_WINDOW = timedelta(hours=1)
+MAX_GUESSES_BY_HOUSEHOLD = 8
+MAX_GUESSES_BY_ADDRESS = 40
+
+
+@transaction.atomic
+def invite_unclaimed() -> QuerySet[Invitation]:
+    """Give each unclaimed meter a code, keeping every code that is already in the post."""
+    uninvited = queries.meters().filter(~queries.claimed(), invitation=None)
+    Invitation.objects.bulk_create(
+        Invitation(meter=meter, code=codes.generate()) for meter in uninvited
+    )
+    return Invitation.objects.select_related("meter").order_by("meter__identifier")
+
+
+@transaction.atomic
+def reissue(meter: Meter) -> Invitation:
+    if Meter.objects.select_for_update().filter(queries.claimed(), pk=meter.pk):
+        raise ValidationError(_("A household has linked this meter. End its occupancy first."))
+    invitation, _created = Invitation.objects.update_or_create(
+        meter=meter, defaults={"code": codes.generate()}
+    )
+    return invitation
+
+
+def find_invitation(typed: str, household: Household, *, address: str, now: datetime) -> Invitation:
+    """Call this outside a transaction, or the refusal would roll back the record of the guess."""
+    WrongCode.objects.filter(tried_at__lte=now - GUESS_WINDOW).delete()
+    # Recorded before it is counted, so that guesses sent at the same moment see each other.
+    guess = WrongCode.objects.create(household=household, address=address, tried_at=now)
+    if (
+        WrongCode.objects.filter(household=household).count() > MAX_GUESSES_BY_HOUSEHOLD
+        or WrongCode.objects.filter(address=address).count() > MAX_GUESSES_BY_ADDRESS
+    ):
+        guess.delete()
+        raise ValidationError(_("Too many codes were tried. Please try again in an hour."))
+    invitation = Invitation.objects.filter(code=codes.normalise(typed)).first()
+    if invitation is None:
+        raise _unknown_code()
+    guess.delete()
+    return invitation
+
+
+@transaction.atomic
+def redeem(
+    invitation: Invitation, household: Household, *, moved_in: date | None
+) -> Household | None:
+    """Link the meter. Return the imported household that turns out to be this one, if any."""
+    if queries.current_occupancy(household):
+        raise ValidationError(_("Your home already has a meter."))
+    deleted, _kinds = Invitation.objects.filter(pk=invitation.pk, code=invitation.code).delete()
+    if not deleted:
+        raise _unknown_code()
+    meter = invitation.meter
+    if moved_in and not queries.has_readings_before(meter, moved_in):
+        moved_in = None
+
+    surveyed = None
+    if present := meter.occupancies.filter(end=None).first():
+        if moved_in:  # so the survey may be the previous tenant's
+            end_occupancy(present, on=moved_in)
+        else:
+            surveyed = present.household
+            present.delete()
+    # Neither the meter's earlier tenants nor the household's earlier homes may overlap this.
+    earlier = Occupancy.objects.filter(Q(meter=meter) | Q(household=household))
+    bounds = [moved_in, earlier.aggregate(last=Max("end"))["last"]]
+    start = max(filter(None, bounds), default=None)
+    Occupancy.objects.create(household=household, meter=meter, start=start)
+    return surveyed
+
+
+def house_surveyed(meters: Mapping[Household, int]) -> None:
+    """Link imported households to these meters, wherever nobody has lived before."""
+    lived_in = set(Occupancy.objects.values_list("meter_id", flat=True))
+    Occupancy.objects.bulk_create(
+        Occupancy(household=household, meter_id=meter)
+        for household, meter in meters.items()
+        if meter not in lived_in
+    )
+
+
+@transaction.atomic
+def end_occupancy(occupancy: Occupancy, *, on: date) -> None:
+    """`on` is the first day that belongs to the next tenant."""
+    if occupancy.start and on < occupancy.start:
+        raise ValidationError(_("The household only moved in after that day."))
+    occupancy.end = on
+    occupancy.save()
+    # The letter went to the household that has now left.
+    Invitation.objects.filter(meter=occupancy.meter).delete()
+
+
+@transaction.atomic
+def cancel_occupancy(occupancy: Occupancy) -> None:
+    """For a letter that reached the wrong home: the meter's past goes to whoever links next."""
+    Invitation.objects.filter(meter=occupancy.meter).delete()
+    occupancy.delete()
+
+
+def _unknown_code() -> ValidationError:
+    return ValidationError(
+        _("We don't know that code. Check it against your letter. Each code works only once.")
+    )

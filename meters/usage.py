@@ -1,0 +1,77 @@
+"""Homes' usage day by day, and the outcome that comparisons and audits are about."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+WINDOW_DAYS = 28
+OUTCOME_DAYS = 30
+MIN_COVERAGE = 0.9
+
+
+@dataclass(frozen=True)
+class Period:
+    start: date
+    end: date  # excluded
+
+    @classmethod
+    def window_to(cls, last_day: date, days: int = WINDOW_DAYS) -> Self:
+        return cls(last_day - timedelta(days - 1), last_day + timedelta(1))
+
+    @property
+    def last_day(self) -> date:
+        return self.end - timedelta(1)
+
+    @property
+    def days(self) -> list[date]:
+        return [self.start + timedelta(n) for n in range(len(self))]
+
+    @property
+    def whole_months(self) -> list["Period"]:
+        firsts = [day for day in [*self.days, self.end] if day.day == 1]
+        return [Period(start, end) for start, end in pairwise(firsts)]
+
+    def __len__(self) -> int:
+        return (self.end - self.start).days
+
+
+@dataclass(frozen=True)
+class DailyUsage:
+    """Arrays of homes × days. A missing day has no coverage; it is never a zero."""
+
+    households: list[int]
+    period: Period
+    kwh: NDArray[np.float64]
+    coverage: NDArray[np.float64]
+    from_bills: NDArray[np.bool_]
+
+    @property
+    def has_day(self) -> NDArray[np.bool_]:
+        return self.coverage >= MIN_COVERAGE
+
+    def total(self, period: Period) -> NDArray[np.float64]:
+        """Each home's kWh, scaled up over small gaps; NaN where too much is missing."""
+        days = self._days(period)
+        share = self.coverage[:, days].sum(axis=1) / len(period)
+        kwh = self.kwh[:, days].sum(axis=1)
+        return np.divide(kwh, share, out=np.full_like(kwh, np.nan), where=share >= MIN_COVERAGE)
+
+    def outcome(self, last_day: date) -> NDArray[np.float64]:
+        """kWh in 30 days, from four whole weeks so that every weekday counts alike."""
+        return self.total(Period.window_to(last_day)) * OUTCOME_DAYS / WINDOW_DAYS
+
+    def metered(self, day: date) -> NDArray[np.float64]:
+        """One day's kWh. A bill says nothing about a single day."""
+        period = Period.window_to(day, days=1)
+        return np.where(self.is_billed(period), np.nan, self.total(period))
+
+    def is_billed(self, period: Period) -> NDArray[np.bool_]:
+        return np.asarray(self.from_bills[:, self._days(period)].any(axis=1))
+
+    def _days(self, period: Period) -> slice:
+        low, high = ((day - self.period.start).days for day in (period.start, period.end))
+        return slice(max(low, 0), max(high, 0))

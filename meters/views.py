@@ -1,0 +1,61 @@
+"""The operator's pages for meters, codes and occupancies."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from households.access import for_role
+from households.forms import SearchForm
+from households.models import Role
+from households.paging import page_of
+from meters import codes, operations, queries
+from meters.forms import EndOccupancyForm
+from meters.models import Invitation
+
+
+@for_role(Role.OPERATOR)
+def meter_list(request: HttpRequest) -> HttpResponse:
+    search = SearchForm(request.GET).words
+    meters = queries.meters(search).annotate(claimed=queries.claimed()).select_related("invitation")
+    return render(request, "meters/list.html", {"page": page_of(request, meters), "search": search})
+
+
+@for_role(Role.OPERATOR)
+def meter_detail(request: HttpRequest, meter_id: int) -> HttpResponse:
+    meter = get_object_or_404(queries.meters().annotate(claimed=queries.claimed()), pk=meter_id)
+    current = meter.occupancies.filter(end=None).first()
+    form = EndOccupancyForm(request.POST or None, initial={"on": timezone.localdate()})
+    if current and form.is_valid():
+        try:
+            operations.end_occupancy(current, **form.cleaned_data)
+        except ValidationError as error:
+            form.add_error("on", error)
+        else:
+            messages.success(request, _("Occupancy ended. Issue a code for the next household."))
+            return redirect("meter", meter.pk)
+    invitation = Invitation.objects.filter(meter=meter).first()
+    context = {
+        "meter": meter,
+        "current": current,
+        "occupancies": meter.occupancies.select_related("household__user").order_by("-pk"),
+        "code": invitation and codes.display(invitation.code),
+        "link": invitation and queries.join_link(invitation.code, request),
+        "form": form,
+    }
+    return render(request, "meters/detail.html", context)
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def reissue_code(request: HttpRequest, meter_id: int) -> HttpResponse:
+    try:
+        operations.reissue(get_object_or_404(queries.meters(), pk=meter_id))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    else:
+        messages.success(request, _("New code issued. Any earlier one no longer works."))
+    return redirect("meter", meter_id)
