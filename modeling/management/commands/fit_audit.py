@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from households.management.base import StudyCommand
+from households.models import Study
+from modeling import operations
+from questions.queries import priorities
+
+
+class Command(StudyCommand):
+    help = "Refit the audit now."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--method", choices=Study.AuditMethod.values, default="screened")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *, method: str, **options: Any) -> None:
+        with self.progress("Fitting") as progress:
+            (fit,) = operations.refit([method], progress)
+        result = {
+            "households": fit.households,
+            "questions": fit.model.questions,
+            "cv_r2": fit.cv_r2,
+            "verdict": fit.verdict,
+            "priority": priorities(),
+        }
+        lines = [f"Method: {method}", f"Homes: {fit.households:,}", fit.get_verdict_display()]
+        if fit.cv_r2 is not None:
+            lines.append(f"Cross-validated R²: {fit.cv_r2:.2f}")
+        if fit.model.questions:
+            lines.append(f"Questions: {', '.join(fit.model.questions)}")
+        self.report(result, "\n".join(lines), as_json=options["json"])

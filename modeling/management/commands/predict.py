@@ -1,0 +1,39 @@
+import csv
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from households.management.base import StudyCommand
+from households.models import Study
+from meters.formats.errors import BadFile
+from meters.formats.spreadsheet import guard
+from meters.formats.table import Source
+from modeling import queries, survey_files
+from questions.queries import ever_opened
+
+
+class Command(StudyCommand):
+    help = "Print the estimated 30-day usage of the homes in an answers.csv. Stores nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("answers", metavar="ANSWERS", type=Path)
+        parser.add_argument("--method", choices=Study.AuditMethod.values, default="screened")
+
+    def handle(self, *, answers: Path, method: str, **options: Any) -> None:
+        fit = queries.newest_fit(method)
+        if fit is None:
+            raise CommandError(f"There is no {method} fit yet. Run `fit_audit --method {method}`.")
+        questions = ever_opened().in_bulk(field_name="key")
+        try:
+            given = survey_files.read_answers(Source.open(answers), questions, strict=False)
+        except BadFile as error:
+            raise CommandError(error) from error
+        writer = csv.writer(self.stdout, lineterminator="\n")
+        writer.writerow(["household", "kwh_30d"])
+        # Without one home's readings there is not even a mean, and a zero would be a claim.
+        writer.writerows(
+            [guard(household), f"{kwh:.3f}" if fit.households else ""]
+            for household, kwh in zip(given.index, fit.model.predict(given), strict=True)
+        )

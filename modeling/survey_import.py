@@ -1,0 +1,118 @@
+"""Loading a survey taken elsewhere: its questions, its households and their answers."""
+
+from collections.abc import Collection, Mapping
+from copy import copy
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+from django.db import transaction
+
+from households import operations as household_operations
+from households.models import Household
+from jobs.registry import Progress
+from meters.formats.errors import quote
+from meters.formats.table import Source, Table
+from meters.importing import utility_meters
+from meters.models import Occupancy
+from meters.operations import house_surveyed
+from modeling import survey_files
+from questions import answering, categories, moderation, queries, validation, wording
+from questions.models import Question
+
+
+@dataclass(frozen=True)
+class Imported:
+    new_questions: int
+    households: int
+    changed_answers: int
+
+
+def import_survey(
+    questions: Source, answers: Source, *, now: datetime, progress: Progress = lambda share: None
+) -> Imported:
+    """Raises BadFile, and then changes nothing."""
+    table, drafts = survey_files.read_questions(questions)
+    with transaction.atomic():
+        new_questions = _store_questions(table, drafts, now)
+        stored = queries.ever_opened().in_bulk(field_name="key")
+        changed = store_answers(
+            survey_files.read_answers(answers, stored), now=now, progress=progress
+        )
+    return Imported(new_questions, *changed)
+
+
+def store_answers(
+    matrix: pd.DataFrame, *, now: datetime, progress: Progress = lambda share: None
+) -> tuple[int, int]:
+    """Store homes × question keys. Count the homes, and the answers that changed."""
+    homes = _households(list(matrix.index), now)
+    question_ids = dict(Question.objects.values_list("key", "pk"))
+    rows = [homes[name].pk for name in matrix.index]
+    columns = [question_ids[key] for key in matrix.columns]
+    given = matrix.to_numpy()
+    cells = {
+        (rows[row], columns[column]): float(given[row, column])
+        for row, column in np.argwhere(~np.isnan(given))
+    }
+    return len(matrix), answering.import_answers(cells, now=now, progress=progress)
+
+
+def _store_questions(table: Table, drafts: Mapping[int, Question], now: datetime) -> int:
+    stored = Question.objects.in_bulk(field_name="key")
+    moderated = queries.keys_edited_by_moderators()
+    for row, draft in drafts.items():
+        if draft.key not in stored:
+            moderation.add(draft, by=None, now=now)
+            continue
+        current = stored[draft.key]
+        updated = _updated(current, draft)
+        # A moderator's mended typo, category or range is not reverted by the same old file.
+        if current.key in moderated and wording.same_meaning(current, updated):
+            continue
+        try:
+            moderation.edit(updated, by=None, now=now)
+        except moderation.MeaningChanged:
+            table.refuse(
+                f"{quote(draft.key)} has answers as {quote(current.text)}, and this row "
+                "changes its wording, kind, unit or options. Give the new meaning a new key.",
+                row,
+            )
+    return sum(draft.key not in stored for draft in drafts.values())
+
+
+def _updated(stored: Question, draft: Question) -> Question:
+    """The file's version of a stored question. An empty cell erases nothing."""
+    updated = copy(stored)
+    updated.text, updated.kind = draft.text, draft.kind
+    # Stored answers are positions, so the same options keep their order.
+    if {*map(str.casefold, draft.options)} != {*map(str.casefold, stored.options)}:
+        updated.options = draft.options
+    updated.unit = draft.unit or stored.unit
+    if draft.category != categories.OTHER:
+        updated.category = draft.category
+    if (draft.minimum, draft.maximum) != (None, None):
+        updated.minimum, updated.maximum = draft.minimum, draft.maximum
+    validation.settle_shape(updated)
+    return updated
+
+
+def _households(names: Collection[str], now: datetime) -> dict[str, Household]:
+    """Find each home by its survey id, else as its meter's only tenant so far, else make it."""
+    homes = {home.survey_id: home for home in Household.objects.exclude(survey_id="")}
+    meters = utility_meters([name for name in names if name not in homes])
+    first_tenancies = Occupancy.objects.filter(
+        start=None, end=None, meter__owner=None, household__survey_id=""
+    ).select_related("household", "meter")
+    unknown = set(names) - set(homes)
+    for tenancy in first_tenancies:
+        if (name := tenancy.meter.identifier) in unknown:
+            household_operations.name_in_survey(tenancy.household, name)
+            homes[name] = tenancy.household
+
+    new = household_operations.enrol_surveyed(
+        [name for name in names if name not in homes], now=now
+    )
+    house_surveyed({household: meters[household.survey_id] for household in new})
+    return homes | {household.survey_id: household for household in new}

@@ -1,0 +1,19 @@
+from celery import shared_task
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from jobs.models import Lane
+from jobs.operations import enqueue_unless_failing
+from jobs.registry import Progress, job
+from modeling import operations, queries
+
+
+@job(_("Refit the audit"), Lane.QUICK)
+def refit_audit(progress: Progress) -> None:
+    operations.refit(queries.stale_methods(), progress)
+
+
+@shared_task
+def watch_audit() -> None:
+    if queries.stale_methods():
+        enqueue_unless_failing(refit_audit, now=timezone.now())

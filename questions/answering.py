@@ -1,0 +1,115 @@
+"""Writing answers. Each change updates the current answer and appends to the history."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from households.models import Household
+from jobs.registry import Progress
+from questions import values
+from questions.models import Answer, AnswerEvent, Question, Source, State, Status
+
+BATCH = 5000
+
+
+@transaction.atomic
+def answer(household: Household, question: Question, given: str, *, now: datetime) -> AnswerEvent:
+    """`question` is as the household saw it."""
+    unchanged = Question.objects.filter(pk=question.pk, version=question.version)
+    if not unchanged.filter(status=Status.APPROVED).exists():
+        raise ValidationError(_("This question has just been changed. Please read it again."))
+    return _record(household, question, State.ANSWERED, values.read(question, given), now)
+
+
+def mark_not_applicable(household: Household, question: Question, *, now: datetime) -> AnswerEvent:
+    return _record(household, question, State.NOT_APPLICABLE, None, now)
+
+
+def take_back(household: Household, question: Question, *, now: datetime) -> AnswerEvent:
+    return _record(household, question, State.SKIPPED, None, now)
+
+
+@transaction.atomic
+def skip(household: Household, question: Question, *, now: datetime) -> AnswerEvent | None:
+    """Skipping, say in a tab left open, never erases an answer."""
+    current = Answer.objects.filter(household=household, question=question)
+    if current.exclude(state=State.SKIPPED).exists():
+        return None
+    return _record(household, question, State.SKIPPED, None, now)
+
+
+@transaction.atomic
+def undo(event: AnswerEvent, *, now: datetime) -> None:
+    """Return to what stood before this event, unless something has come after it."""
+    cell = {"household_id": event.household_id, "question_id": event.question_id}
+    latest, *earlier = AnswerEvent.objects.filter(**cell).order_by("-pk")[:2]
+    if latest != event or event.is_undo or event.source != Source.PORTAL:
+        return
+    restored = {"state": State.UNANSWERED, "value": None, "given_at": now}
+    if earlier:
+        restored |= {name: getattr(earlier[0], name) for name in ("state", "value", "source")}
+    AnswerEvent.objects.create(**cell, **restored, is_undo=True)
+    if restored["state"] == State.UNANSWERED:
+        Answer.objects.filter(**cell).delete()
+    else:
+        Answer.objects.filter(**cell).update(**restored)
+
+
+@transaction.atomic
+def import_answers(
+    cells: Mapping[tuple[int, int], float], *, now: datetime, progress: Progress
+) -> int:
+    """Add and correct values, by household and question; count those that changed.
+
+    What a household has said in the portal stands, so that a re-import never reverts it.
+    """
+    changed = dict(cells)
+    stored = Answer.objects.values_list("household", "question", "value", "source")
+    for household, question, value, source in stored.iterator(chunk_size=BATCH):
+        if source == Source.PORTAL or changed.get((household, question)) == value:
+            changed.pop((household, question), None)
+
+    items = list(changed.items())
+    for start in range(0, len(items), BATCH):
+        progress(start / len(items))
+        rows = [
+            {"household_id": household, "question_id": question, "value": value}
+            | {"source": Source.IMPORT, "given_at": now}
+            for (household, question), value in items[start : start + BATCH]
+        ]
+        AnswerEvent.objects.bulk_create(AnswerEvent(**row) for row in rows)
+        Answer.objects.bulk_create(
+            (Answer(**row) for row in rows),
+            update_conflicts=True,
+            unique_fields=["household", "question"],
+            update_fields=["value", "given_at"],
+        )
+    return len(items)
+
+
+@transaction.atomic
+def move_imported(*, away_from: Household, to: Household) -> None:
+    """Hand a survey's answers to another household, whose own answers stand."""
+    imported = Answer.objects.filter(household=away_from, source=Source.IMPORT)
+    own = Answer.objects.filter(household=to)
+    own.filter(state=State.SKIPPED, question__in=imported.values("question")).delete()
+    imported.filter(question__in=own.values("question")).delete()
+    imported.update(household=to)
+    AnswerEvent.objects.filter(household=away_from, source=Source.IMPORT).update(household=to)
+
+
+@transaction.atomic
+def _record(
+    household: Household, question: Question, state: State, value: float | None, now: datetime
+) -> AnswerEvent:
+    cell = {"household": household, "question": question}
+    said = {"state": state, "value": value, "source": Source.PORTAL}
+    # A double tap is one answer, and takes one undo.
+    repeated = Answer.objects.filter(**cell, **said).exists()
+    if repeated and (event := AnswerEvent.objects.filter(**cell, **said).order_by("pk").last()):
+        return event
+    Answer.objects.update_or_create(**cell, defaults={**said, "given_at": now})
+    return AnswerEvent.objects.create(**cell, **said, given_at=now)

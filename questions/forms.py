@@ -1,0 +1,85 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from questions import categories, moderation, validation
+from questions.models import Kind, Question, Rule
+from questions.numbers import read_number
+from questions.values import MAX_TYPED_LENGTH
+
+
+class TypedNumberField(forms.Field):
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value:.15g}" if isinstance(value, float) else value
+
+    def to_python(self, value: Any) -> float | None:
+        return read_number(value[:MAX_TYPED_LENGTH]) if value and value.strip() else None
+
+
+class LinesField(forms.CharField):
+    widget = forms.Textarea({"rows": 4})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+
+
+class QuestionForm(forms.ModelForm[Question]):
+    text = forms.CharField(
+        label=_("Your question"), max_length=500, widget=forms.Textarea({"rows": 2})
+    )
+    kind = forms.ChoiceField(
+        label=_("Kind of answer"), choices=Kind.choices, widget=forms.RadioSelect
+    )
+    minimum = TypedNumberField(label=_("Lowest answer"), required=False)
+    maximum = TypedNumberField(label=_("Highest answer"), required=False)
+    options = LinesField(label=_("Options"), help_text=_("One on each line."), required=False)
+
+    class Meta:
+        model = Question
+        fields = ["text", "kind", "unit", "minimum", "maximum", "options"]
+
+    def clean(self) -> dict[str, Any]:
+        """A field that the chosen kind hides must not hold the form up."""
+        if self.cleaned_data.get("kind") != Kind.NUMBER:
+            for name in ("unit", "minimum", "maximum"):
+                self.errors.pop(name, None)
+        if not self.errors:
+            draft = Question(**self.cleaned_data)
+            validation.settle_shape(draft)
+            return {name: getattr(draft, name) for name in self.fields}
+        return self.cleaned_data
+
+    def preview(self) -> Question:
+        """The question so far, however unfinished."""
+        self.is_valid()
+        return Question(**{"kind": Kind.YES_NO, **getattr(self, "cleaned_data", {})})
+
+
+class ModerationForm(QuestionForm):
+    class Meta(QuestionForm.Meta):
+        fields = moderation.EDITABLE
+        labels = {"restates_usage": _("It merely restates usage")}
+        help_texts = {
+            "why": _("One line for the audit's card, such as “Dryers make heat from electricity.”"),
+            "restates_usage": _("Like “How high is your bill?” It is asked, but no model uses it."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["text"].label = _("Question")
+        names = dict.fromkeys([*categories.KNOWN, self.instance.category])
+        choices = [(name, categories.describe(name).label) for name in names]
+        self.fields["category"] = forms.ChoiceField(label=_("Category"), choices=choices)
+
+
+class RejectionForm(forms.Form):
+    rule = forms.ChoiceField(label=_("Reason"), choices=Rule.choices, widget=forms.RadioSelect)
+    note = forms.CharField(label=_("Note to the author"), max_length=300, required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("rule") == Rule.OTHER and not self.cleaned_data.get("note"):
+            self.add_error("note", _("Please tell the author why."))

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django import template
+from django.db.models import Field
+from django.utils.translation import gettext as _
+
+from questions import values
+from questions.models import Decision, Question, Response
+
+register = template.Library()
+register.filter(values.buttons)
+register.filter(values.range_of)
+
+
+@register.filter
+def said(response: Response) -> str:
+    if response.value is None:
+        return response.get_state_display()
+    return values.write(response.question, response.value)
+
+
+@register.filter
+def as_typed(number: float | None) -> str:
+    return "" if number is None else f"{number:.15g}"
+
+
+@register.filter
+def changes(decision: Decision) -> list[tuple[str, str, str]]:
+    """Each changed field's name, with its value before and after in words."""
+    fields = [field for field in Question._meta.fields if field.name in decision.changes]
+    return [
+        (str(field.verbose_name), _in_words(field, before), _in_words(field, after))
+        for field in fields
+        for before, after in [decision.changes[field.name]]
+    ]
+
+
+def _in_words(field: Field[Any, Any], value: Any) -> str:
+    match value:
+        case bool():
+            return _("Yes") if value else _("No")
+        case list():
+            return " | ".join(value)
+        case str():
+            return str(dict(field.flatchoices).get(value, value))
+        case _:
+            return as_typed(value)

@@ -1,0 +1,65 @@
+"""Between what people tap, type and read, and the number that is stored for it."""
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from questions.models import Kind, Question
+from questions.numbers import read_number, write_number
+
+MAX_TYPED_LENGTH = 100
+
+
+def buttons(question: Question) -> dict[int, str]:
+    """The values that can be tapped, with their labels. A number has none."""
+    match question.kind:
+        case Kind.YES_NO:
+            return {1: _("Yes"), 0: _("No")}
+        case Kind.AGREE:
+            return {
+                1: _("Strongly disagree"),
+                2: _("Disagree"),
+                3: _("Neither agree nor disagree"),
+                4: _("Agree"),
+                5: _("Strongly agree"),
+            }
+        case _:
+            return dict(enumerate(question.options))
+
+
+def read(question: Question, given: str) -> float:
+    if question.kind != Kind.NUMBER:
+        if given not in map(str, buttons(question)):
+            raise ValidationError(_("Please choose one of the answers."))
+        return float(given)
+    if len(given) > MAX_TYPED_LENGTH:
+        raise ValidationError(_("Please type only the number, in the unit that is asked for."))
+    number = read_number(
+        given, about=f"{question.unit} {question.text}", fits=lambda n: in_range(question, n)
+    )
+    if not in_range(question, number):
+        raise ValidationError(_("Please give a number %(range)s.") % {"range": range_of(question)})
+    return number
+
+
+def write(question: Question, value: float) -> str:
+    if question.kind == Kind.NUMBER:
+        return f"{write_number(value)} {question.unit}".strip()
+    return buttons(question)[int(value)]
+
+
+def in_range(question: Question, number: float) -> bool:
+    too_low = question.minimum is not None and number < question.minimum
+    too_high = question.maximum is not None and number > question.maximum
+    return not (too_low or too_high)
+
+
+def range_of(question: Question) -> str:
+    low, high = (
+        "" if bound is None else write_number(bound)
+        for bound in (question.minimum, question.maximum)
+    )
+    if low and high:
+        return _("from %(low)s to %(high)s") % {"low": low, "high": high}
+    if low:
+        return _("from %(low)s upward") % {"low": low}
+    return _("up to %(high)s") % {"high": high} if high else ""

@@ -1,0 +1,140 @@
+"""One question at a time. Every post redirects, so the pages work with htmx and without."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
+
+from households.access import for_household
+from households.forms import SearchForm
+from households.models import Household
+from households.paging import page_of
+from questions import answering, queries
+from questions.models import AnswerEvent, Question, State
+
+MAX_LISTED = 50
+
+
+@dataclass(frozen=True)
+class Route:
+    """Where answering leads: through a list of questions, back to a page, or on through all."""
+
+    listed: list[int] | None
+    back: str | None
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> Self:
+        only, back = request.GET.get("only"), request.GET.get("back")
+        listed = None if only is None else _numbers(only)[:MAX_LISTED]
+        return cls(listed, back if back in ("review", "audit") else None)
+
+    def query(self, *, without: int | None = None, after: AnswerEvent | None = None) -> str:
+        parameters = {"back": self.back, "after": after and after.pk}
+        if self.listed is not None:
+            parameters["only"] = ",".join(str(pk) for pk in self.listed if pk != without)
+        given = {name: value for name, value in parameters.items() if value is not None}
+        return f"?{urlencode(given)}" if given else ""
+
+
+@for_household
+def next_question(request: HttpRequest, household: Household) -> HttpResponse:
+    listed = Route.of(request).listed
+    question = queries.next_question(household) if listed is None else queries.first_open(listed)
+    return _show(request, household, question)
+
+
+@for_household
+def one_question(request: HttpRequest, household: Household, question_id: int) -> HttpResponse:
+    question = queries.open_questions().filter(pk=question_id).first()
+    route = Route.of(request)
+    if question is None:  # retired since it was shown, or never open
+        return redirect(reverse("answer") + route.query(without=question_id))
+    if request.method != "POST":
+        return _show(request, household, question)
+    try:
+        event = _respond(request, household, question)
+    except ValidationError as error:
+        question.refresh_from_db()
+        return _show(request, household, question, error.messages[0])
+    if route.back:
+        return redirect(reverse(route.back, query={"after": event.pk} if event else None))
+    return redirect(reverse("answer") + route.query(without=question.pk, after=event))
+
+
+@for_household
+@require_POST
+def undo(request: HttpRequest, household: Household, event_id: int) -> HttpResponse:
+    event = get_object_or_404(AnswerEvent, pk=event_id, household=household)
+    answering.undo(event, now=timezone.now())
+    route = Route.of(request)
+    if route.back:
+        return redirect(route.back)
+    return redirect(reverse("answer_question", args=[event.question_id]) + route.query())
+
+
+@for_household
+def review(request: HttpRequest, household: Household) -> HttpResponse:
+    search = SearchForm(request.GET).words
+    answers = queries.answers_of(household).filter(question__text__icontains=search)
+    if skipped := "skipped" in request.GET:
+        answers = answers.filter(state=State.SKIPPED)
+    context = {
+        "page": page_of(request, answers.select_related("question").order_by("-given_at", "pk")),
+        "search": search,
+        "skipped": skipped,
+        "last": _last_event(request, household),
+        "route": Route(None, "review"),
+    }
+    return render(request, "questions/review.html", context)
+
+
+@for_household
+@require_POST
+def take_back(request: HttpRequest, household: Household, question_id: int) -> HttpResponse:
+    """Works on a retired question too."""
+    given = get_object_or_404(queries.answers_of(household), question_id=question_id)
+    event = answering.take_back(household, given.question, now=timezone.now())
+    return redirect(reverse("review", query={"after": event.pk}))
+
+
+def _respond(request: HttpRequest, household: Household, question: Question) -> AnswerEvent | None:
+    now = timezone.now()
+    if "skip" in request.POST:
+        return answering.skip(household, question, now=now)
+    if "not_applicable" in request.POST:
+        return answering.mark_not_applicable(household, question, now=now)
+    question.version = next(iter(_numbers(request.POST.get("version", ""))), question.version)
+    return answering.answer(household, question, request.POST.get("value", ""), now=now)
+
+
+def _show(
+    request: HttpRequest, household: Household, question: Question | None, error: str = ""
+) -> HttpResponse:
+    answers = queries.answers_of(household)
+    context = {
+        "question": question,
+        "current": question and answers.filter(question=question).first(),
+        "typed": request.POST.get("value", ""),
+        "error": error,
+        "route": Route.of(request),
+        "last": _last_event(request, household),
+        "answered": answers.filter(state=State.ANSWERED).count(),
+        "skipped": answers.filter(state=State.SKIPPED).exists(),
+    }
+    return render(request, "questions/answer.html", context)
+
+
+def _last_event(request: HttpRequest, household: Household) -> AnswerEvent | None:
+    events = AnswerEvent.objects.filter(household=household).select_related("question")
+    return events.filter(pk__in=_numbers(request.GET.get("after", ""))[:1]).first()
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d{1,18}", text)]
