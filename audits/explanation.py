@@ -1,0 +1,171 @@
+"""A home's audit: from the average, through its answers, to its meter."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from audits.ledger import Line, lay_out
+from audits.models import PeerFigures
+from audits.queries import newest_comparison, window_figures
+from audits.standing import Standing, own_usage, standing_of
+from households import privacy
+from households.models import Household
+from households.queries import current_study
+from modeling.methods.model import AuditModel
+from modeling.models import Fit
+from modeling.queries import newest_fit
+from questions import categories, queries, values
+from questions.models import Answer, Origin, Question, State
+
+MAX_CARDS = 10
+MAX_UNUSED_CARDS = 3
+
+
+@dataclass(frozen=True)
+class Card:
+    question: Question
+    value: float
+    kwh: int
+
+    @property
+    def answer(self) -> str:
+        return values.write(self.question, self.value)
+
+
+@dataclass(frozen=True)
+class Topic:
+    category: categories.Category
+    cards: list[Card]
+
+    @property
+    def kwh(self) -> int:
+        return sum(card.kwh for card in self.cards)
+
+
+@dataclass(frozen=True)
+class Audit:
+    """Whole kWh throughout, so that what is shown adds up exactly."""
+
+    household: Household
+    model: AuditModel
+    fitted: PeerFigures  # the participants, in the window that the model was fitted on
+    standing: Standing | None  # the home, where it can be compared with others
+
+    @property
+    def peers(self) -> PeerFigures:
+        return self.standing.peers if self.standing and self.standing.peers else self.fitted
+
+    @property
+    def average(self) -> int:
+        return round(self.peers.average)
+
+    @cached_property
+    def estimate(self) -> int:
+        return self._in_own_window(self.model.explain(self._values).estimate)
+
+    @property
+    def ledger(self) -> list[Line]:
+        explained = self.average + sum(topic.kwh for topic in self.topics)
+        lines = [
+            Line(_("Average home"), self.average, is_total=True),
+            *(Line(topic.category.label, topic.kwh) for topic in self.topics),
+            Line(_("Other answers"), self.estimate - explained),
+            Line(_("Our estimate"), self.estimate, is_total=True),
+        ]
+        if self.standing:
+            lines += [
+                Line(_("Not explained"), self.standing.kwh - self.estimate),
+                Line(_("Your meter"), self.standing.kwh, is_total=True),
+            ]
+        return lay_out(lines)
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        effects = self.model.explain(self._values).effects
+        cards = [
+            Card(question, self._values[question.key], self._in_own_window(effects[question.key]))
+            for question in self._named
+            if question.key in self._values
+        ]
+        by_category = defaultdict(list)
+        for card in sorted(cards, key=lambda card: -abs(card.kwh))[:MAX_CARDS]:
+            if card.kwh:
+                by_category[card.question.category].append(card)
+        topics = [Topic(categories.describe(name), cards) for name, cards in by_category.items()]
+        return sorted(topics, key=lambda topic: -abs(topic.kwh))
+
+    @cached_property
+    def would_sharpen(self) -> list[Question]:
+        settled = queries.answers_of(self.household).exclude(state=State.SKIPPED)
+        settled_ids = set(settled.values_list("question", flat=True))
+        return [question for question in self._named if question.pk not in settled_ids]
+
+    @cached_property
+    def unused(self) -> list[Answer]:
+        """Answers that play no part at all, those that people would expect to matter first."""
+        given = queries.answers_of(self.household).filter(
+            state=State.ANSWERED, question__in=queries.open_questions()
+        )
+        in_model = {term.question for term in self.model.terms}
+        return sorted(
+            given.exclude(question__key__in=in_model)
+            .select_related("question")
+            .order_by("question"),
+            key=lambda each: (
+                not each.question.restates_usage,
+                each.question.origin != Origin.EXPERT,
+            ),
+        )
+
+    @property
+    def unused_cards(self) -> list[Answer]:
+        return self.unused[:MAX_UNUSED_CARDS]
+
+    def card_for(self, question_id: int) -> Card | None:
+        cards = (card for topic in self.topics for card in topic.cards)
+        return next((card for card in cards if card.question.pk == question_id), None)
+
+    def estimate_if(self, question: Question, value: float) -> int:
+        return self._in_own_window(
+            self.model.explain(self._values | {question.key: value}).estimate
+        )
+
+    @cached_property
+    def _values(self) -> dict[str, float]:
+        return queries.values_of(self.household)
+
+    @cached_property
+    def _named(self) -> list[Question]:
+        """An effect is a statistic about those who answered, so they too must be a crowd."""
+        shared = {term.question for term in self.model.terms if privacy.is_crowd(term.answers)}
+        keys = [key for key in self.model.questions if key in shared]
+        still_open = queries.modelled_questions().in_bulk(keys, field_name="key")
+        return [still_open[key] for key in keys if key in still_open]
+
+    def _in_own_window(self, kwh: float) -> int:
+        """A home shown an earlier window gets the model's figures at that season's level."""
+        season = self.peers.average / self.fitted.average if self.fitted.average else 1
+        return round(kwh * season)
+
+
+class Outcome(NamedTuple):
+    """Without an audit, the fit says why not, and the home may still have its own usage."""
+
+    fit: Fit | None
+    standing: Standing | None
+    audit: Audit | None
+
+
+def audit_of(household: Household) -> Outcome:
+    fit, comparison = newest_fit(current_study().audit_method), newest_comparison()
+    last_day = fit.last_day if fit else None
+    usage = own_usage(household)
+    standing = standing_of(usage, comparison, last_day) if usage else None
+    fitted = window_figures(comparison, last_day) if last_day else None
+    if not (fit and fitted and fit.verdict == Fit.Verdict.FOUND and fit.passes_gate):
+        return Outcome(fit, standing, None)
+    comparable = standing if standing and standing.peers else None
+    return Outcome(fit, standing, Audit(household, fit.model, fitted, comparable))

@@ -1,0 +1,44 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Comparison(models.Model):
+    """Everything that pages say about other homes, prepared for one revision of the data."""
+
+    revision = models.CharField(max_length=64)
+    last_day = models.DateField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Comparison up to {self.last_day}"
+
+
+class Span(models.TextChoices):
+    DAY = "day"
+    WINDOW = "window"
+    MONTH = "month"
+
+
+class PeerFigures(models.Model):
+    """The participants' usage over one span. A row exists only if it passed the privacy gate."""
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="figures")
+    span = models.CharField(max_length=10, choices=Span)
+    last_day = models.DateField()
+    homes = models.PositiveIntegerField()  # rounded down
+    average = models.FloatField()
+    efficient = models.FloatField()
+    # For windows: equal groups of homes from the lowest use up, and where the tenths divide.
+    band_averages = models.JSONField(default=list)
+    band_limits = models.JSONField(default=list)
+    tenths = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["comparison", "span", "last_day"], name="one_for_a_span"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.span} to {self.last_day}"

@@ -1,0 +1,21 @@
+from celery import shared_task
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits import peers, queries
+from jobs.models import Lane
+from jobs.operations import enqueue_unless_failing
+from jobs.registry import Progress, job
+from modeling.queries import usage_revision
+
+
+@job(_("Update the comparison"), Lane.QUICK)
+def refresh_comparison(progress: Progress) -> None:
+    peers.refresh()
+
+
+@shared_task
+def watch_comparison() -> None:
+    newest = queries.newest_comparison()
+    if newest is None or newest.revision != usage_revision():
+        enqueue_unless_failing(refresh_comparison, now=timezone.now())

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from audits import consumers, views
+
+urlpatterns = [
+    path("usage/", views.usage, name="usage"),
+    path("audit/", views.audit, name="audit"),
+    path("audit/what-if/<int:question_id>/", views.what_if, name="what_if"),
+]
+websocket_urlpatterns = [path("ws/audit/", consumers.EditionConsumer.as_asgi(), name="ws_audit")]

@@ -1,0 +1,75 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from audits import charts, queries
+from audits.explanation import audit_of
+from audits.standing import own_usage, standing_of
+from households import privacy
+from households.access import for_household
+from households.models import Household
+from meters.queries import current_occupancy
+from meters.usage import Period
+from questions import values
+from questions.queries import unseen_questions
+
+
+@for_household
+def usage(request: HttpRequest, household: Household) -> HttpResponse:
+    context = _shared_context(household)
+    comparison = queries.newest_comparison()
+    if own := own_usage(household):
+        standing = standing_of(own, comparison, comparison.last_day if comparison else None)
+        window = standing.window if standing else Period.window_to(own.period.last_day)
+        context |= {
+            "has_readings": True,
+            "standing": standing,
+            "days": charts.by_day(own, window, comparison),
+            "months": charts.by_month(own, comparison),
+        }
+        if standing and standing.peers:
+            context["beside"] = charts.beside_others(standing, standing.peers)
+            context["line_up"] = charts.line_up(standing, standing.peers)
+    return render(request, "audits/usage.html", context)
+
+
+@for_household
+def audit(request: HttpRequest, household: Household) -> HttpResponse:
+    context = _shared_context(household)
+    fit, standing, explained = audit_of(household)
+    context |= {"fit": fit, "standing": standing, "audit": explained}
+    return render(request, "audits/audit.html", context)
+
+
+@for_household
+@require_POST
+def what_if(request: HttpRequest, household: Household, question_id: int) -> HttpResponse:
+    """Stores nothing. It is a POST to keep even an imagined answer out of URLs and logs."""
+    explained = audit_of(household).audit
+    if explained is None or (card := explained.card_for(question_id)) is None:
+        return HttpResponseClientRefresh()
+    try:
+        value = values.read(card.question, request.POST.get("value", ""))
+    except ValidationError as error:
+        return render(request, "audits/_what_if.html", {"error": error.messages[0]})
+    estimate = explained.estimate_if(card.question, value)
+    context = {
+        "answer": values.write(card.question, value),
+        "estimate": estimate,
+        "change": estimate - explained.estimate,
+    }
+    return render(request, "audits/_what_if.html", context)
+
+
+def _shared_context(household: Household) -> dict[str, Any]:
+    return {
+        # Read before the page's data, so that a fit in between brings a refresh.
+        "edition": queries.edition(),
+        "has_meter": current_occupancy(household) is not None,
+        "has_questions": unseen_questions(household).exists(),
+        "min_homes": privacy.MIN_HOMES,
+    }

@@ -1,0 +1,3 @@
+from energyminder.cli import main
+
+main()

@@ -1,0 +1,20 @@
+"""The Celery app and its schedule."""
+
+from celery import Celery
+
+app = Celery("energyminder")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()
+
+SECONDS_BETWEEN = {
+    "audits.tasks.watch_comparison": 5,
+    "modeling.tasks.watch_audit": 5,
+    "jobs.tasks.recover_lost_jobs": 10,
+    "jobs.tasks.forget_old_jobs": 3600,
+    "meters.tasks.discard_abandoned_imports": 3600,
+    "households.tasks.clear_sessions": 3600,
+}
+app.conf.beat_schedule = {
+    task: {"task": task, "schedule": seconds, "options": {"queue": "quick", "expires": seconds}}
+    for task, seconds in SECONDS_BETWEEN.items()
+}

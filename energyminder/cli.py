@@ -1,0 +1,13 @@
+"""The `energyminder` command, which is also `manage.py`."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["demo"]:
+        os.environ["ENERGYMINDER_DEMO"] = "true"
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "energyminder.settings")
+    execute_from_command_line()

@@ -1,0 +1,26 @@
+"""The folder that holds a study's database and secret key."""
+
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+
+def secret_key(folder: Path) -> str:
+    """Read the folder's key, making both on first use, for this user's eyes only."""
+    key_file = folder / "secret_key"
+    if not key_file.exists():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Linking a finished file lets processes that start together agree on one key.
+        with tempfile.NamedTemporaryFile(dir=folder) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50).encode())
+            draft.flush()
+            key_file.hardlink_to(draft.name)
+    return key_file.read_text().strip()
+
+
+def private_file(path: Path) -> Path:
+    """SQLite would make its file readable by all, and the folder may not be ours to close."""
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path

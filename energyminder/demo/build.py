@@ -1,0 +1,97 @@
+"""Loading the simulated town through the same operations as a real study."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+from django.db import transaction
+
+from audits import peers
+from energyminder import linking
+from energyminder.demo import crowd, load, town
+from energyminder.demo.roles import ROLES, email_of
+from households.models import Household, Role, Study, User
+from households.operations import give_consent
+from households.queries import current_consent_text, current_study
+from meters.formats.readings import Readings
+from meters.formats.table import Source
+from meters.importing import store_readings
+from meters.operations import invite_unclaimed
+from meters.usage import Period
+from modeling import survey_files
+from modeling.operations import refit
+from modeling.survey_import import store_answers
+from questions import asking, moderation
+from questions.models import Question, Rule
+
+SEED = 2013
+HOMES = 320
+NEVER_SURVEYED = 20
+DAYS = 215
+
+
+def is_built() -> bool:
+    return User.objects.filter(email=email_of("household")).exists()
+
+
+@transaction.atomic
+def build(*, now: datetime, days: int = DAYS) -> None:
+    rng = np.random.default_rng(SEED)
+    _describe_study()
+    homes = town.build_homes(HOMES, rng)
+    usage = load.simulate_usage(homes, Period.window_to(now.date() - timedelta(1), days), rng)
+    store_readings([Readings.checked("simulated town", usage, [])])
+
+    users = {role: _make_user(role) for role in ROLES}
+    _open_questions(users["moderator"], now)
+    keys = list(Question.objects.order_by("pk").values_list("key", flat=True))
+    kwh = usage.groupby("meter", observed=True).kwh.sum().reindex(homes.index)
+    answers = crowd.answers_with_gaps(homes, kwh, keys, rng).iloc[:-NEVER_SURVEYED]
+    store_answers(answers, now=now)
+
+    household = give_consent(users["household"], current_consent_text(), now=now)
+    code = invite_unclaimed().get(meter__identifier=_telling_home(answers)).code
+    linking.link_meter(household, code, address="", now=now)
+    _fill_queue(household, users["moderator"], now)
+    peers.refresh()
+    refit(Study.AuditMethod.values)
+
+
+def _describe_study() -> None:
+    study = current_study()
+    study.name = "Simulated Town"
+    study.price_per_kwh = Decimal("0.21")
+    study.outside_factors = (
+        "Cold and hot spells raise everyone's use, above all in homes that heat or cool with "
+        "electricity. The weather here is simulated, like everything else."
+    )
+    study.save()
+
+
+def _make_user(role: str) -> User:
+    flags = {f"is_{role}": True} if role in Role.values else {}
+    return User.objects.create_user(email_of(role), password=None, **flags)
+
+
+def _open_questions(moderator: User, now: datetime) -> None:
+    table, drafts = survey_files.read_questions(Source.open(crowd.QUESTIONS_FILE))
+    for row, draft in drafts.items():
+        draft.why = table.cells.why[row]
+        draft.restates_usage = draft.key == "high_bill"
+        moderation.add(draft, by=moderator, now=now)
+
+
+def _telling_home(answers: pd.DataFrame) -> str:
+    """A home whose audit has effects in both directions, and questions left to answer."""
+    mixed = answers.query("electric_car == 1 and seed_electric_water == 0 and heating == 0")
+    return str((mixed.count(axis="columns") - 0.7 * answers.shape[1]).abs().idxmin())
+
+
+def _fill_queue(visitor: Household, moderator: User, now: datetime) -> None:
+    others = Household.objects.exclude(pk=visitor.pk).order_by("pk")
+    for author, draft in zip([visitor, *others], crowd.waiting_questions(), strict=False):
+        asking.pose(author, draft, now=now)
+    prying = asking.pose(visitor, Question(text="What do you earn?", kind="number"), now=now)
+    note = "Perhaps ask about something in the home instead."
+    moderation.reject(prying, Rule.INTRUSIVE, note, by=moderator, now=now)

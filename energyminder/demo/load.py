@@ -1,0 +1,91 @@
+"""Each simulated home's half-hourly load, built up from its appliances and habits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from energyminder.demo.town import HEATING
+from meters.usage import Period
+
+Floats = NDArray[np.float64]
+
+SLOT_HOURS = 0.5
+HOURS = np.arange(0, 24, SLOT_HOURS) + SLOT_HOURS / 2
+# kW of electricity for each square metre, and each degree that the outside is colder.
+HEATING_KW = {"Heat pump": 0.00022, "Electric radiators": 0.0005}
+
+
+@dataclass(frozen=True)
+class Weather:
+    """One value for each day, as a column."""
+
+    celsius: Floats
+    darkness: Floats
+    weekend: NDArray[np.bool_]
+
+
+def simulate_usage(homes: pd.DataFrame, period: Period, rng: np.random.Generator) -> pd.DataFrame:
+    """Rows of meter, start, end (epoch seconds, in UTC days) and kWh."""
+    weather = _weather(period, rng)
+    kw = np.stack([_home_kw(home, weather, rng) for _, home in homes.iterrows()])
+    slots = len(period) * len(HOURS)
+    first = int(pd.Timestamp(period.start, tz="UTC").timestamp())
+    start = np.tile(first + 1800 * np.arange(slots), len(homes))
+    meter = pd.Categorical.from_codes(np.arange(len(homes)).repeat(slots), homes.index)
+    kwh = (kw * SLOT_HOURS).round(3).ravel()
+    return pd.DataFrame({"meter": meter, "start": start, "end": start + 1800, "kwh": kwh})
+
+
+def _weather(period: Period, rng: np.random.Generator) -> Weather:
+    days = pd.date_range(period.start, period.last_day)
+    winter = np.cos(2 * np.pi * (days.dayofyear.to_numpy() - 15) / 365)
+    spells = np.convolve(rng.normal(0, 1.3, len(days)), np.ones(5), mode="same")
+    weekend = days.dayofweek.to_numpy() >= 5
+    return Weather(
+        (12 - 10 * winter + spells)[:, None], (1 + 0.4 * winter)[:, None], weekend[:, None]
+    )
+
+
+def _home_kw(home: "pd.Series[float]", weather: Weather, rng: np.random.Generator) -> Floats:
+    """Days × half hours."""
+    days = len(weather.celsius)
+
+    def runs(kwh: float, *, around: float, hours: float, a_week: float = 7) -> Floats:
+        """Something switched on a number of times a week, at roughly the same time of day."""
+        middle = rng.normal(around, 0.4, (days, 1))
+        on = np.abs((HOURS - middle + 12) % 24 - 12) < hours / 2
+        whole, part = divmod(a_week / 7, 1)
+        return np.asarray(on * (whole + (rng.random((days, 1)) < part)) * kwh / hours)
+
+    evening = (HOURS > 17) & (HOURS < 23)
+    daytime = (HOURS > 8) & (HOURS < 17)
+    awake = (
+        evening
+        | ((HOURS > 6.5) & (HOURS < 8))
+        | (daytime & (weather.weekend | bool(home.home_by_day)))
+    )
+    wear = 1.3 - 0.1 * home.seed_efficient_appliances
+    cold = np.maximum(home.thermostat - 4 - weather.celsius, 0)
+    hot = np.maximum(weather.celsius - 19, 0)
+    heating = HEATING_KW.get(HEATING[int(home.heating)], 0) * home.floor_area * home.draughtiness
+    hot_water = home.seed_electric_water * (0.6 + 0.35 * home.people * (1 + home.long_showers / 5))
+
+    parts = [
+        home.always_on_kw + 0.05 * home.fridges * wear + 0.22 * home.seed_hot_tub,
+        awake * (0.04 * home.people + 0.045 * home.screens),
+        evening * weather.darkness * home.floor_area * 0.0004 * (6 - home.led_bulbs),
+        heating * cold * np.where(awake, 1.3, 0.8),
+        (HOURS > 12) * hot * 0.05 * (home.seed_air_conditioning - 1),
+        runs(hot_water * 1.5, around=7.5, hours=1.5) + runs(hot_water, around=21, hours=1),
+        runs(
+            home.electric_cooking * (1.2 + 0.25 * home.people),
+            around=home.dinner_hour,
+            hours=1.5,
+            a_week=6,
+        ),
+        runs(wear * (0.7 + 2.6 * home.dryer), around=11, hours=2, a_week=home.seed_laundry),
+        runs(14 * home.electric_car, around=1.5, hours=4, a_week=3),
+    ]
+    return np.asarray(sum(parts) * rng.lognormal(0, 0.2, (days, len(HOURS))))

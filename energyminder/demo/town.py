@@ -1,0 +1,58 @@
+"""The simulated homes: who lives in them, what they own and what they do."""
+
+import numpy as np
+import pandas as pd
+
+HOME_TYPES = ["Flat", "Terraced house", "Detached house"]
+HEATING = ["Gas or oil", "Heat pump", "Electric radiators", "Wood"]
+
+
+def build_homes(count: int, rng: np.random.Generator) -> pd.DataFrame:
+    """One row for each home. Yes is 1, agreement is 1 to 5, and a choice is its position."""
+
+    def chance(probability: float | np.ndarray) -> np.ndarray:
+        return (rng.random(count) < probability).astype(int)
+
+    def agreement(lean: float | np.ndarray = 0) -> np.ndarray:
+        return np.clip(np.round(rng.normal(3 + lean, 1.2, count)), 1, 5)
+
+    home_type = rng.choice(3, count, p=[0.3, 0.35, 0.35])
+    people = 1 + rng.binomial(4, 0.2 + 0.13 * home_type)
+    electric_water = chance(0.35)
+    homes = {
+        "home_type": home_type,
+        "floor_area": np.round(rng.lognormal(np.log(60 + 40 * home_type), 0.2) / 5) * 5,
+        "people": people,
+        "seed_teenagers": rng.binomial(np.maximum(people - 2, 0), 0.5),
+        "home_by_day": chance(0.4),
+        "heating": rng.choice(4, count, p=[0.6, 0.2, 0.1, 0.1]),
+        "thermostat": np.round(rng.normal(20, 1.2, count)),
+        "seed_electric_water": electric_water,
+        "long_showers": agreement(),
+        "seed_hot_tub": chance(0.04 + 0.12 * home_type),
+        "seed_air_conditioning": agreement(-0.7),
+        "electric_cooking": chance(0.45 + 0.3 * electric_water),
+        "seed_laundry": rng.poisson(1 + 1.3 * people),
+        "dryer": chance(0.25 + 0.2 * home_type),
+        "fridges": 1 + rng.binomial(2, 0.1 + 0.15 * home_type),
+        "seed_efficient_appliances": agreement(0.3),
+        "screens": 1 + rng.poisson(0.6 * people),
+        "led_bulbs": agreement(0.8),
+        "electric_car": chance(0.1 + 0.1 * home_type),
+        # These have no part in the load: a sound audit must leave them out.
+        "cat": chance(0.3),
+        "houseplants": rng.poisson(6, count),
+        "breakfast": rng.choice(3, count),
+        "knows_neighbours": agreement(0.4),
+        "recycles": agreement(1),
+        "left_handed": chance(0.2),
+        "books": rng.poisson(8, count),
+        "faces_south": chance(0.3),
+        "unplugs_chargers": chance(0.35),
+        "likes_winter": agreement(),
+        # Nobody is asked about these.
+        "dinner_hour": rng.normal(18.3, 0.7, count),
+        "always_on_kw": rng.lognormal(np.log(0.09), 0.5, count),
+        "draughtiness": rng.lognormal(0, 0.2, count),
+    }
+    return pd.DataFrame(homes, index=[f"SIM-{number:04}" for number in range(1, count + 1)])

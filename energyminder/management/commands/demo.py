@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.utils import timezone
+
+from energyminder.demo import build
+from energyminder.management.commands import serve
+
+
+class Command(serve.Command):
+    help = "Serve a simulated town, from a database of its own."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=serve.PORT)
+        parser.set_defaults(host=serve.LOOPBACK)
+
+    def prepare(self) -> None:
+        if not settings.DEMO:
+            raise CommandError("Start the demo with `energyminder demo` or `manage.py demo`.")
+        super().prepare()
+        if not build.is_built():
+            self.stderr.write("Building the simulated town…", style_func=str)
+            build.build(now=timezone.now())

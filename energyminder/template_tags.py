@@ -1,0 +1,58 @@
+"""Tags and filters that every template has."""
+
+from django import template
+from django.conf import settings
+from django.template import Context
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.formats import number_format
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from households.models import Study
+
+register = template.Library()
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    sprite = static("vendor/lucide/icons.svg")
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name
+    )
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: Context, name: str) -> SafeString:
+    """The attributes of a link that knows when the page is within its section."""
+    url = reverse(name)
+    here = context["request"].path.startswith(url.rstrip("/"))
+    return format_html('href="{}" aria-current="{}"', url, "page" if here else "false")
+
+
+@register.simple_tag
+def is_demo() -> bool:
+    """A tag, because error pages are rendered without context processors."""
+    return settings.DEMO
+
+
+@register.filter
+def amount(number: float) -> str:
+    return number_format(f"{number:.1f}".removesuffix(".0"), force_grouping=True)
+
+
+@register.filter
+def signed(number: float) -> str:
+    size = amount(abs(number))
+    return size if size == "0" else ("+" if number > 0 else "−") + size
+
+
+@register.filter
+def money(kwh: float, study: Study) -> str:
+    """What this many kWh cost, without a sign; empty if the study has no price."""
+    if study.price_per_kwh is None:
+        return ""
+    cost = abs(kwh) * float(study.price_per_kwh)
+    places = 2 if cost < 10 else 0
+    space = "\xa0" if study.currency.isalpha() else ""
+    return study.currency + space + number_format(f"{cost:.{places}f}", force_grouping=True)

@@ -1,0 +1,53 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from energyminder import linking
+from households.access import for_household, for_role
+from households.models import Household, Role
+from meters import codes
+from meters.forms import LinkMeterForm
+from meters.models import Occupancy
+from meters.queries import current_occupancy
+
+PENDING_CODE = "pending_code"
+
+
+@login_not_required
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    """Only remembers the code. Checking it here would let anyone guess without a limit."""
+    request.session[PENDING_CODE] = codes.display(codes.normalise(code)[: codes.LENGTH])
+    return redirect("link_meter" if request.user.is_authenticated else "account_signup")
+
+
+@for_household
+def link_meter(request: HttpRequest, household: Household) -> HttpResponse:
+    pending = request.session.pop(PENDING_CODE, "")
+    if current_occupancy(household):
+        messages.info(request, _("Your home already has a meter."))
+        return redirect("usage")
+    form = LinkMeterForm(request.POST or None, initial={"code": pending})
+    if form.is_valid():
+        address = request.META.get("REMOTE_ADDR", "")
+        try:
+            linking.link_meter(household, **form.cleaned_data, address=address, now=timezone.now())
+        except ValidationError as error:
+            form.add_error("code", error)
+        else:
+            messages.success(request, _("Your meter is linked."))
+            return redirect("usage")
+    return render(request, "site/link_meter.html", {"form": form})
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def cancel_link(request: HttpRequest, occupancy_id: int) -> HttpResponse:
+    occupancy = get_object_or_404(Occupancy, pk=occupancy_id, end=None)
+    linking.cancel_link(occupancy, now=timezone.now())
+    messages.success(request, _("Link removed. The household no longer sees this meter at all."))
+    return redirect("meter", occupancy.meter_id)

@@ -1,0 +1,60 @@
+// Draws each chart from the plain values that the server put beside its canvas.
+
+const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+const written = (number) => number.toLocaleString(document.documentElement.lang);
+
+function dataset(series, spec) {
+  const shared = { label: series.label, data: series.values };
+  if (series.look === "bars") {
+    const colour = (_, bar) => token(spec.mine === null || bar === spec.mine ? "accent" : "others");
+    return { ...shared, type: "bar", order: 1, borderRadius: 4, maxBarThickness: 44, pointStyle: "rect", backgroundColor: series.values.map(colour) };
+  }
+  // The two lines differ in dash as well as in colour.
+  const isAverage = series.look === "average";
+  const colour = token(isAverage ? "ink" : "more-bar");
+  return { ...shared, type: "line", borderColor: colour, backgroundColor: colour, borderWidth: 2, borderDash: isAverage ? [] : [5, 4], pointRadius: 0, pointStyle: "line" };
+}
+
+const valuesAtBarEnds = {
+  id: "valuesAtBarEnds",
+  afterDatasetsDraw(chart) {
+    Object.assign(chart.ctx, { fillStyle: token("ink"), font: `600 14px ${Chart.defaults.font.family}`, textBaseline: "middle" });
+    chart.getDatasetMeta(0).data.forEach((bar, index) => {
+      chart.ctx.fillText(written(chart.data.datasets[0].data[index]), bar.x + 8, bar.y);
+    });
+  },
+};
+
+function draw(holder) {
+  const spec = JSON.parse(holder.querySelector("script").textContent);
+  const names = { grid: { display: false }, ticks: { maxRotation: 0, autoSkip: spec.mine === null, autoSkipPadding: 16 } };
+  const amounts = { beginAtZero: true, display: !spec.horizontal, border: { display: false }, ticks: { maxTicksLimit: 5 }, title: { display: true, text: "kWh" } };
+  return new Chart(holder.querySelector("canvas"), {
+    type: "bar",
+    data: { labels: spec.labels, datasets: spec.series.map((series) => dataset(series, spec)) },
+    plugins: spec.horizontal ? [valuesAtBarEnds] : [],
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      locale: document.documentElement.lang,
+      indexAxis: spec.horizontal ? "y" : "x",
+      layout: { padding: { right: spec.horizontal ? 52 : 0 } },
+      interaction: { mode: "index", intersect: false, axis: spec.horizontal ? "y" : "x" },
+      scales: spec.horizontal ? { x: amounts, y: names } : { x: names, y: amounts },
+      plugins: { legend: { display: spec.series.length > 1, align: "start", labels: { usePointStyle: true, pointStyleWidth: 24, sort: (a, b) => a.datasetIndex - b.datasetIndex } } },
+    },
+  });
+}
+
+let charts = [];
+
+function drawAll() {
+  charts.forEach((chart) => chart.destroy());
+  Object.assign(Chart.defaults, { color: token("muted"), borderColor: token("line") });
+  Object.assign(Chart.defaults.font, { family: getComputedStyle(document.body).fontFamily, size: 13 });
+  charts = [...document.querySelectorAll("[data-chart]")].map(draw);
+}
+
+document.addEventListener("htmx:afterSettle", drawAll);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
+document.fonts.ready.then(drawAll);

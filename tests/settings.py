@@ -1,0 +1,21 @@
+"""The real settings, kept away from any real study. TEST_DATABASE_URL selects PostgreSQL."""
+
+import os
+import tempfile
+
+scratch = tempfile.TemporaryDirectory(prefix="energyminder-tests-")
+for name in ["URL", "TIME_ZONE", "DEMO"]:
+    os.environ.pop(f"ENERGYMINDER_{name}", None)
+os.environ |= {
+    "ENERGYMINDER_DATA": scratch.name,
+    "DATABASE_URL": os.environ.get("TEST_DATABASE_URL", ""),
+    "REDIS_URL": "",
+    "EMAIL_URL": "",
+}
+
+from energyminder.settings import *  # noqa: E402, F403
+from energyminder.settings import DATA_DIR, DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
