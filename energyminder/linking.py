@@ -8,7 +8,7 @@ from households import operations as households
 from households.models import Household
 from meters import operations as meters
 from meters.models import Occupancy
-from questions.answering import move_imported
+from questions.imported import move_imported
 
 
 def link_meter(

@@ -1,6 +1,7 @@
 """Keeping worker processes alive for as long as the server runs."""
 
 import logging
+import os
 import subprocess
 import sys
 import threading
@@ -41,8 +42,11 @@ def workers(lanes: Iterable[str]) -> Iterator[None]:
 def _start(lane: str) -> subprocess.Popen[bytes]:
     # The worker stops when its input closes, so it cannot outlive even a killed server.
     # Its own session keeps Ctrl-C for the server, which then stops it in order.
-    command = [sys.executable, "-m", "energyminder", "work", lane]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    command = [sys.executable, "-P", "-m", "energyminder", "work", lane]
+    same_imports = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, env=same_imports, start_new_session=True
+    )
 
 
 def _stop(child: subprocess.Popen[bytes]) -> None:

@@ -53,6 +53,6 @@ def money(kwh: float, study: Study) -> str:
     if study.price_per_kwh is None:
         return ""
     cost = abs(kwh) * float(study.price_per_kwh)
-    places = 2 if cost < 10 else 0
+    places = 2 if cost < 1 else 0
     space = "\xa0" if study.currency.isalpha() else ""
     return study.currency + space + number_format(f"{cost:.{places}f}", force_grouping=True)

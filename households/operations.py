@@ -20,6 +20,11 @@ def give_consent(user: User, text: ConsentText, *, now: datetime) -> Household:
     return household
 
 
+def withdraw(user: User) -> None:
+    """Take the user's home out of every model and statistic, until it consents again."""
+    Household.objects.filter(user=user).update(consented_at=None)
+
+
 def enrol_surveyed(survey_ids: Collection[str], *, now: datetime) -> list[Household]:
     """Make a participant without a login for each id."""
     return Household.objects.bulk_create(

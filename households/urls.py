@@ -8,4 +8,5 @@ urlpatterns = [
     path("operate/people/", views.people, name="people"),
     path("operate/people/<int:user_id>/", views.person, name="person"),
     path("operate/people/<int:user_id>/reset-link/", views.reset_link, name="reset_link"),
+    path("operate/people/<int:user_id>/withdraw/", views.withdraw, name="withdraw"),
 ]

@@ -53,7 +53,8 @@ def person(request: HttpRequest, user_id: int) -> HttpResponse:
         else:
             messages.success(request, _("Access saved for %(email)s.") % {"email": user.email})
             return redirect("people")
-    return render(request, "households/person.html", {"person": user, "form": form})
+    context = {"person": user, "form": form, "takes_part": queries.household_of(user) is not None}
+    return render(request, "households/person.html", context)
 
 
 @for_role(Role.OPERATOR)
@@ -62,3 +63,11 @@ def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
     user = get_object_or_404(User, pk=user_id)
     link = queries.absolute_url(operations.password_reset_path(user), request)
     return render(request, "households/reset_link.html", {"person": user, "link": link})
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def withdraw(request: HttpRequest, user_id: int) -> HttpResponse:
+    operations.withdraw(get_object_or_404(User, pk=user_id))
+    messages.success(request, _("This home no longer counts in any comparison or audit."))
+    return redirect("person", user_id)

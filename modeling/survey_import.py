@@ -18,7 +18,8 @@ from meters.importing import utility_meters
 from meters.models import Occupancy
 from meters.operations import house_surveyed
 from modeling import survey_files
-from questions import answering, categories, moderation, queries, validation, wording
+from questions import categories, moderation, queries, validation, wording
+from questions.imported import import_answers
 from questions.models import Question
 
 
@@ -56,7 +57,7 @@ def store_answers(
         (rows[row], columns[column]): float(given[row, column])
         for row, column in np.argwhere(~np.isnan(given))
     }
-    return len(matrix), answering.import_answers(cells, now=now, progress=progress)
+    return len(matrix), import_answers(cells, now=now, progress=progress)
 
 
 def _store_questions(table: Table, drafts: Mapping[int, Question], now: datetime) -> int:

@@ -1,18 +1,15 @@
 """Writing answers. Each change updates the current answer and appends to the history."""
 
-from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from households.models import Household
-from jobs.registry import Progress
 from questions import values
 from questions.models import Answer, AnswerEvent, Question, Source, State, Status
-
-BATCH = 5000
 
 
 @transaction.atomic
@@ -59,53 +56,10 @@ def undo(event: AnswerEvent, *, now: datetime) -> None:
 
 
 @transaction.atomic
-def import_answers(
-    cells: Mapping[tuple[int, int], float], *, now: datetime, progress: Progress
-) -> int:
-    """Add and correct values, by household and question; count those that changed.
-
-    What a household has said in the portal stands, so that a re-import never reverts it.
-    """
-    changed = dict(cells)
-    stored = Answer.objects.values_list("household", "question", "value", "source")
-    for household, question, value, source in stored.iterator(chunk_size=BATCH):
-        if source == Source.PORTAL or changed.get((household, question)) == value:
-            changed.pop((household, question), None)
-
-    items = list(changed.items())
-    for start in range(0, len(items), BATCH):
-        progress(start / len(items))
-        rows = [
-            {"household_id": household, "question_id": question, "value": value}
-            | {"source": Source.IMPORT, "given_at": now}
-            for (household, question), value in items[start : start + BATCH]
-        ]
-        AnswerEvent.objects.bulk_create(AnswerEvent(**row) for row in rows)
-        Answer.objects.bulk_create(
-            (Answer(**row) for row in rows),
-            update_conflicts=True,
-            unique_fields=["household", "question"],
-            update_fields=["value", "given_at"],
-        )
-    return len(items)
-
-
-@transaction.atomic
-def move_imported(*, away_from: Household, to: Household) -> None:
-    """Hand a survey's answers to another household, whose own answers stand."""
-    imported = Answer.objects.filter(household=away_from, source=Source.IMPORT)
-    own = Answer.objects.filter(household=to)
-    own.filter(state=State.SKIPPED, question__in=imported.values("question")).delete()
-    imported.filter(question__in=own.values("question")).delete()
-    imported.update(household=to)
-    AnswerEvent.objects.filter(household=away_from, source=Source.IMPORT).update(household=to)
-
-
-@transaction.atomic
 def _record(
     household: Household, question: Question, state: State, value: float | None, now: datetime
 ) -> AnswerEvent:
-    cell = {"household": household, "question": question}
+    cell: dict[str, Any] = {"household": household, "question": question}
     said = {"state": state, "value": value, "source": Source.PORTAL}
     # A double tap is one answer, and takes one undo.
     repeated = Answer.objects.filter(**cell, **said).exists()

@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext.db.models import TypedModelMeta
 
 from households.models import Household, User
 from questions import categories
@@ -101,9 +102,9 @@ class Response(models.Model):
     source = models.CharField(max_length=10, choices=Source, default=Source.PORTAL)
     given_at = models.DateTimeField()
 
-    class Meta:
+    class Meta(TypedModelMeta):
         abstract = True
-        constraints: list[models.BaseConstraint] = [
+        constraints = [
             models.CheckConstraint(
                 condition=Q(state=State.ANSWERED, value__isnull=False)
                 | (~Q(state=State.ANSWERED) & Q(value=None)),

@@ -70,7 +70,7 @@ def _readings(digits: str) -> list[float]:
     """What these digits mean with a decimal point, then with a decimal comma, where they can."""
     digits = re.sub(r"[\s']", "", digits)
     found = []
-    for mark, group in [".,", ",."]:
+    for mark, group in [(".", ","), (",", ".")]:
         whole, _mark, fraction = digits.partition(mark)
         if group in whole and not re.fullmatch(rf"[1-9]\d{{0,2}}([{group}]\d{{3}})+", whole):
             continue

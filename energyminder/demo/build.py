@@ -84,7 +84,7 @@ def _open_questions(moderator: User, now: datetime) -> None:
 
 def _telling_home(answers: pd.DataFrame) -> str:
     """A home whose audit has effects in both directions, and questions left to answer."""
-    mixed = answers.query("electric_car == 1 and seed_electric_water == 0 and heating == 0")
+    mixed = answers.query("electric_car == 1 and seed_electric_water == 1 and heating == 0")
     return str((mixed.count(axis="columns") - 0.7 * answers.shape[1]).abs().idxmin())
 
 

@@ -1,6 +1,7 @@
 """Each simulated home's half-hourly load, built up from its appliances and habits."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -72,7 +73,7 @@ def _home_kw(home: "pd.Series[float]", weather: Weather, rng: np.random.Generato
     heating = HEATING_KW.get(HEATING[int(home.heating)], 0) * home.floor_area * home.draughtiness
     hot_water = home.seed_electric_water * (0.6 + 0.35 * home.people * (1 + home.long_showers / 5))
 
-    parts = [
+    parts: list[Any] = [
         home.always_on_kw + 0.05 * home.fridges * wear + 0.22 * home.seed_hot_tub,
         awake * (0.04 * home.people + 0.045 * home.screens),
         evening * weather.darkness * home.floor_area * 0.0004 * (6 - home.led_bulbs),

@@ -1,7 +1,10 @@
+from collections.abc import Hashable
+
+
 class BadFile(Exception):
     """A file that cannot be read for certain. The message names the file, the row and the cause."""
 
-    def __init__(self, file: str, cause: str, row: int | None = None) -> None:
+    def __init__(self, file: str, cause: str, row: Hashable = None) -> None:
         super().__init__(f"{file}, row {row}: {cause}" if row else f"{file}: {cause}")
 
 

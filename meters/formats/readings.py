@@ -35,7 +35,7 @@ class Readings:
             (rows.kwh.abs() > MAX_KWH, "the reading is above a billion kWh."),
         ]:
             if wrong.any():
-                raise BadFile(file, cause, int(wrong.idxmax()))
+                raise BadFile(file, cause, wrong.idxmax())
 
         # Export, import and bills may cover the same time; rows within one of them may not.
         channel = rows.meter.cat.codes.astype(np.int64) * 4

@@ -67,7 +67,7 @@ class Table:
         self.refuse(f"{column} {quote(cell)} {cause}", (self.cells[column] == cell).idxmax())
 
     def refuse(self, cause: str, row: Hashable = None) -> NoReturn:
-        raise BadFile(self.name, cause, int(str(row)) if row else None)
+        raise BadFile(self.name, cause, row)
 
 
 def read_table(source: Source, required: Collection[str], known: Collection[str] = ()) -> Table:
@@ -89,7 +89,7 @@ def read_table(source: Source, required: Collection[str], known: Collection[str]
         lines.readline()
     cells = _read_cells(source.name, lines, separator, len(names), skipped)
     if (spilled := cells.iloc[:, len(names) :].ne("").any(axis="columns")).any():
-        raise BadFile(source.name, _too_many_cells(separator), int(spilled.idxmax()))
+        raise BadFile(source.name, _too_many_cells(separator), spilled.idxmax())
     cells = cells.iloc[:, : len(names)]
     # The header itself, its repeats in files that were joined, and empty rows.
     is_header = cells.eq(cells.iloc[0].tolist()).all(axis="columns")

@@ -1,6 +1,7 @@
 """Our own format: `meter,start,end,kwh`, one row for each period."""
 
 import re
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -32,7 +33,7 @@ def read(source: Source, zone: ZoneInfo, meter: str | None = None) -> Readings:
 
     meters = _meters(table, meter)
     kwh = _mark_zero_exports(table, meters, kwh)
-    start, end = read_periods(table, "start", "end", zone, [meters, np.signbit(kwh)])
+    start, end = read_periods(table, "start", "end", zone, [meters, kwh.transform(np.signbit)])
     rows = pd.DataFrame({"meter": meters, "start": start, "end": end, "kwh": kwh})
     return Readings.checked(source.name, rows, skipped)
 
@@ -47,7 +48,7 @@ def check_meter_id(meter: str) -> bool:
     return True
 
 
-def _meters(table: Table, fallback: str | None) -> "pd.Series[str]":
+def _meters(table: Table, fallback: str | None) -> "pd.Series[Any]":
     if "meter" in table.cells and table.cells.meter.ne("").any():
         table.convert("meter", check_meter_id)
         return table.cells.meter

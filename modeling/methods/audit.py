@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 from sklearn.model_selection import KFold
+from threadpoolctl import threadpool_limits
 
 from modeling.methods import paper, screened
 from modeling.methods.model import AuditModel
@@ -38,6 +39,8 @@ class Audit:
     cv_r2: float | None = None
 
 
+# The matrices are small: more threads gain nothing, and take a core from the pages.
+@threadpool_limits.wrap(limits=1)
 def fit_audit(survey: Survey, method: str = "screened", seed: int = 0) -> Audit:
     if not len(survey):
         return Audit("too_few_homes", AuditModel(0.0), survey.usage)

@@ -83,8 +83,7 @@ class AuditModel:
         scores = (values.clip(low, high) - centre) / scale
         if self.covariance is not None:
             scores = fill_gaps(scores, np.array(self.covariance))
-        contributions: Floats = np.nan_to_num(scores) * weight
-        return contributions
+        return np.nan_to_num(scores) * weight
 
     def _to_kwh(self, totals: Floats) -> Floats:
         level = self.intercept + totals

@@ -29,8 +29,7 @@ class Scaling:
 def cap_usage(usage: Floats) -> Floats:
     """Keep a faulty meter from steering the fit."""
     lower, upper = np.percentile(usage, [25, 75])
-    capped: Floats = np.minimum(usage, upper + USAGE_FENCE_IQRS * (upper - lower))
-    return capped
+    return np.minimum(usage, upper + USAGE_FENCE_IQRS * (upper - lower))
 
 
 def fit(survey: Survey) -> AuditModel:
@@ -62,7 +61,8 @@ def fit(survey: Survey) -> AuditModel:
     order = selected + [place for place in range(len(columns)) if place not in selected]
     terms = tuple(
         Term(
-            *features[column],
+            question=features[column].question,
+            option=features[column].option,
             answers=int(np.count_nonzero(~np.isnan(values[:, column]))),
             centre=float(scaling.centre[column]),
             scale=float(scaling.scale[column]),

@@ -20,8 +20,8 @@ def said(response: Response) -> str:
 
 
 @register.filter
-def as_typed(number: float | None) -> str:
-    return "" if number is None else f"{number:.15g}"
+def as_typed(number: object) -> str:
+    return f"{number:.15g}" if isinstance(number, float) else ""
 
 
 @register.filter

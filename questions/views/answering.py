@@ -36,7 +36,7 @@ class Route:
         return cls(listed, back if back in ("review", "audit") else None)
 
     def query(self, *, without: int | None = None, after: AnswerEvent | None = None) -> str:
-        parameters = {"back": self.back, "after": after and after.pk}
+        parameters = {"back": self.back, "after": after.pk if after else None}
         if self.listed is not None:
             parameters["only"] = ",".join(str(pk) for pk in self.listed if pk != without)
         given = {name: value for name, value in parameters.items() if value is not None}

@@ -6,12 +6,12 @@ const written = (number) => number.toLocaleString(document.documentElement.lang)
 function dataset(series, spec) {
   const shared = { label: series.label, data: series.values };
   if (series.look === "bars") {
-    const colour = (_, bar) => token(spec.mine === null || bar === spec.mine ? "accent" : "others");
+    const colour = (_, bar) => token(spec.mine === null ? "history" : bar === spec.mine ? "accent" : "others");
     return { ...shared, type: "bar", order: 1, borderRadius: 4, maxBarThickness: 44, pointStyle: "rect", backgroundColor: series.values.map(colour) };
   }
   // The two lines differ in dash as well as in colour.
   const isAverage = series.look === "average";
-  const colour = token(isAverage ? "ink" : "more-bar");
+  const colour = token(isAverage ? "ink" : "more");
   return { ...shared, type: "line", borderColor: colour, backgroundColor: colour, borderWidth: 2, borderDash: isAverage ? [] : [5, 4], pointRadius: 0, pointStyle: "line" };
 }
 
@@ -27,11 +27,13 @@ const valuesAtBarEnds = {
 
 function draw(holder) {
   const spec = JSON.parse(holder.querySelector("script").textContent);
+  // A label in two lines leaves room for its bar on a phone.
+  const labels = spec.horizontal ? spec.labels.map((label) => label.split(" ")) : spec.labels;
   const names = { grid: { display: false }, ticks: { maxRotation: 0, autoSkip: spec.mine === null, autoSkipPadding: 16 } };
   const amounts = { beginAtZero: true, display: !spec.horizontal, border: { display: false }, ticks: { maxTicksLimit: 5 }, title: { display: true, text: "kWh" } };
   return new Chart(holder.querySelector("canvas"), {
     type: "bar",
-    data: { labels: spec.labels, datasets: spec.series.map((series) => dataset(series, spec)) },
+    data: { labels, datasets: spec.series.map((series) => dataset(series, spec)) },
     plugins: spec.horizontal ? [valuesAtBarEnds] : [],
     options: {
       animation: false,
@@ -41,7 +43,7 @@ function draw(holder) {
       layout: { padding: { right: spec.horizontal ? 52 : 0 } },
       interaction: { mode: "index", intersect: false, axis: spec.horizontal ? "y" : "x" },
       scales: spec.horizontal ? { x: amounts, y: names } : { x: names, y: amounts },
-      plugins: { legend: { display: spec.series.length > 1, align: "start", labels: { usePointStyle: true, pointStyleWidth: 24, sort: (a, b) => a.datasetIndex - b.datasetIndex } } },
+      plugins: { legend: { display: spec.series.length > 1, position: "bottom", align: "start", labels: { usePointStyle: true, pointStyleWidth: 24, sort: (a, b) => a.datasetIndex - b.datasetIndex } } },
     },
   });
 }
