@@ -12,13 +12,12 @@ from households import privacy
 from households.queries import participants
 from meters import readings
 from meters.usage import WINDOW_DAYS, DailyUsage, Period
+from modeling.methods.survey import is_plausible
 from modeling.queries import usage_revision
 
 PREPARED_DAYS = 2 * 366 + WINDOW_DAYS
 EFFICIENT_PERCENTILE = 20
 MAX_BANDS = 10
-# A meter this far above the median is faulty, or not a home's.
-MAX_TIMES_MEDIAN = 20
 
 
 def refresh() -> Comparison:
@@ -49,9 +48,7 @@ def _all_figures(usage: DailyUsage) -> Iterator[PeerFigures | None]:
 
 
 def _figures(span: Span, last_day: date, kwh: NDArray[np.float64], days: int) -> PeerFigures | None:
-    in_use = kwh[kwh > 0]
-    plausible = kwh[kwh <= MAX_TIMES_MEDIAN * np.median(in_use)] if in_use.size else kwh
-    group = privacy.Group.admit(plausible, days=days)
+    group = privacy.Group.admit(kwh[is_plausible(kwh)], days=days)
     if group is None:
         return None
     digits = 1 if span == Span.DAY else 0

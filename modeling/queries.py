@@ -54,7 +54,7 @@ def load_survey() -> tuple[Survey, date | None]:
     matrix[rows[wanted], columns[wanted]] = cells[wanted, 2]
     return Survey(
         pd.DataFrame(matrix, outcome.index, [question.key for question in asked]),
-        outcome.to_numpy(dtype=np.float64),
+        np.asarray(outcome, dtype=np.float64),
         {question.key: len(question.options) for question in asked},
     ), last_day
 

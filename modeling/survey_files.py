@@ -52,11 +52,15 @@ def read_questions(source: Source) -> tuple[Table, dict[int, Question]]:
 
 
 def read_answers(
-    source: Source, questions: Mapping[str, Question], *, strict: bool = True
+    source: Source,
+    questions: Mapping[str, Question],
+    *,
+    warn: Callable[[str], object] | None = None,
 ) -> pd.DataFrame:
     """Homes × question keys, as stored values.
 
-    Without `strict`, unknown columns are passed over and ranges are not enforced.
+    With `warn`, for homes that will not be stored, unknown columns are only reported and ranges
+    are not enforced.
     """
     table = read_table(source, required=["household"])
     table.convert("household", check_meter_id)
@@ -67,13 +71,17 @@ def read_answers(
         earlier = (homes == name).idxmax()
         table.refuse(f"household {quote(name)} is already in row {earlier}.", again.idxmax())
 
-    columns = _match_columns(table, questions, strict)
+    columns = _match_columns(table, questions, warn)
     numbers = [column for column, question in columns.items() if question.kind == Kind.NUMBER]
     read_number = number_reader(table, numbers)
     matrix = np.full((len(homes), len(columns)), np.nan)
     for position, (column, question) in enumerate(columns.items()):
         is_number = question.kind == Kind.NUMBER
-        read = _bounded(read_number, question, strict) if is_number else _label_reader(question)
+        read = (
+            _bounded(read_number, question, strict=not warn)
+            if is_number
+            else _label_reader(question)
+        )
         matrix[:, position] = table.convert(column, read)
     return pd.DataFrame(matrix, list(homes), [question.key for question in columns.values()])
 
@@ -102,7 +110,7 @@ def _question(row: Mapping[str, Any]) -> Question:
 
 
 def _match_columns(
-    table: Table, questions: Mapping[str, Question], strict: bool
+    table: Table, questions: Mapping[str, Question], warn: Callable[[str], object] | None
 ) -> dict[str, Question]:
     any_case = {key.casefold(): question for key, question in questions.items()}
     columns: dict[str, Question] = {}
@@ -112,8 +120,11 @@ def _match_columns(
             columns[column] = question
         elif table.cells[column].ne("").any():
             unknown.append(column)
-    if unknown and (strict or not columns):
-        table.refuse(f"the column {quote(unknown[0])} is no question's key.", table.header_row)
+    if unknown and warn and columns:
+        warn(f"{table.name}: passed over, as no question's key: {', '.join(map(quote, unknown))}")
+    elif unknown:
+        cause = f"the column {quote(unknown[0])} is no question's key. Rename it or remove it."
+        table.refuse(cause, table.header_row)
     if len({question.key for question in columns.values()}) < len(columns):
         table.refuse("two columns differ only in letter case.", table.header_row)
     return columns

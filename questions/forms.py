@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -55,8 +56,11 @@ class QuestionForm(forms.ModelForm[Question]):
 
     def preview(self) -> Question:
         """The question so far, however unfinished."""
-        self.is_valid()
-        return Question(**{"kind": Kind.YES_NO, **getattr(self, "cleaned_data", {})})
+        draft = Question(kind=Kind.YES_NO)
+        for name, field in self.fields.items():
+            with suppress(forms.ValidationError):
+                setattr(draft, name, field.clean(self[name].data))
+        return draft
 
 
 class ModerationForm(QuestionForm):

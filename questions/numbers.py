@@ -60,7 +60,10 @@ def _tidy(typed: str) -> str:
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
     text = re.sub(f"^{HEDGES}", "", text.strip()).rstrip(".!? ")
     # Translators: the numbers from zero upward; alternatives are separated by "|".
-    names = _("zero|none|never one|once two|twice three four five six seven eight nine ten")
+    names = _(
+        "zero|none|never one|once two|twice three four five six seven eight nine ten eleven "
+        "twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+    )
     for number, name in enumerate(names.split()):
         text = re.sub(rf"^(?:{name})\b", str(number), text)
     return text

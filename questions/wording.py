@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 
 from questions.models import Question
 
-ARTICLES = {"a", "an", "the"}
+ARTICLES = {"a", "an", "the", "teh"}
 NEGATIONS = {"no", "not", "nor", "never", "none", "dont", "cant", "isnt", "arent", "wont"}
 MAX_MENDED_WORDS = 3
 LONG_WORD = 8

@@ -41,9 +41,9 @@ def simulate_usage(homes: pd.DataFrame, period: Period, rng: np.random.Generator
 
 def _weather(period: Period, rng: np.random.Generator) -> Weather:
     days = pd.date_range(period.start, period.last_day)
-    winter = np.cos(2 * np.pi * (days.dayofyear.to_numpy() - 15) / 365)
+    winter = np.cos(2 * np.pi * (days.day_of_year.to_numpy() - 15) / 365)
     spells = np.convolve(rng.normal(0, 1.3, len(days)), np.ones(5), mode="same")
-    weekend = days.dayofweek.to_numpy() >= 5
+    weekend = days.day_of_week.to_numpy() >= 5
     return Weather(
         (12 - 10 * winter + spells)[:, None], (1 + 0.4 * winter)[:, None], weekend[:, None]
     )

@@ -15,7 +15,7 @@ SPELLINGS = {
     )
     for mark, group in [(".", ","), (",", ".")]
 }
-TIDY = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "E": "e"})
+TIDY = str.maketrans({"−": "-", "E": "e"})
 
 
 def number_reader(table: Table, columns: Sequence[str]) -> Callable[[str], float]:

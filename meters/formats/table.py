@@ -22,6 +22,8 @@ MAX_BYTES = 1_000_000_000
 MAX_COLUMNS = 10_000
 MAX_ROWS_ABOVE_HEADER = 100
 SEPARATORS = ",;\t|"
+INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\0\u200b\ufeff")
+TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 
 
@@ -48,6 +50,7 @@ class Table:
     cells: pd.DataFrame
     separator: str
     header_row: int
+    had_total: bool  # a spreadsheet's closing row of totals, which is left out
 
     def convert(self, column: str, read: Callable[[str], ArrayLike]) -> NDArray[Any]:
         """Read each distinct cell once. A ValueError refuses the file at that cell's first row."""
@@ -94,7 +97,10 @@ def read_table(source: Source, required: Collection[str], known: Collection[str]
     # The header itself, its repeats in files that were joined, and empty rows.
     is_header = cells.eq(cells.iloc[0].tolist()).all(axis="columns")
     cells = cells[~is_header & cells.ne("").any(axis="columns")].set_axis(names, axis="columns")
-    return Table(source.name, cells.loc[:, cells.columns != ""], separator, skipped + 1)
+    cells = cells.loc[:, cells.columns != ""]
+    last = cells.tail(1).to_numpy().ravel().tolist()
+    has_total = "" in last and bool(TOTAL.fullmatch(last[0]))
+    return Table(source.name, cells[:-1] if has_total else cells, separator, skipped + 1, has_total)
 
 
 def _find_header(
@@ -122,7 +128,7 @@ def _split(line: str, separator: str) -> list[str]:
         names = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
         return []
-    names = [unguard(name.strip()) for name in names]
+    names = [_clean(name) for name in names]
     while names and not names[-1]:
         names.pop()
     return names
@@ -164,9 +170,13 @@ def _read_cells(
 
 
 def _trim(column: "pd.Series[Any]") -> pd.Categorical:
-    trimmed = [unguard(cell.replace("\0", "").strip()) for cell in column.cat.categories]
+    trimmed = [_clean(cell) for cell in column.cat.categories]
     codes, distinct = pd.factorize(np.array(trimmed, dtype=object))
     return pd.Categorical.from_codes(codes[column.cat.codes], pd.Index(distinct))
+
+
+def _clean(cell: str) -> str:
+    return unguard(cell.translate(INVISIBLE).strip())
 
 
 def _too_many_cells(separator: str) -> str:

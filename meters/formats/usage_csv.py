@@ -18,12 +18,7 @@ MANGLED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
 def read(source: Source, zone: ZoneInfo, meter: str | None = None) -> Readings:
     """`zone` is for stamps without an offset, and `meter` for a file that names none."""
     table = read_table(source, required=["start", "end", "kwh"], known=["meter"])
-    skipped = []
-    is_total = table.cells.iloc[:, 0].str.fullmatch(r"(grand )?total:?|sum:?", case=False)
-    if (is_total := is_total & table.cells.end.eq("")).any():
-        skipped.append(f"{count_rows(int(is_total.sum()))} of totals")
-        table = table.rows(~is_total)
-
+    skipped = ["1 row of totals"] if table.had_total else []
     kwh = pd.Series(table.convert("kwh", number_reader(table, ["kwh"])), table.cells.index)
     if (blank := kwh.isna()).any():
         skipped.append(f"{count_rows(int(blank.sum()))} without a reading")

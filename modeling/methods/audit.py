@@ -20,14 +20,14 @@ Verdict = Literal["found", "too_few_homes", "nothing_found", "no_better_than_ave
 @dataclass(frozen=True)
 class Method:
     fit: Callable[[Survey], AuditModel]
-    outcome: Callable[[Floats], Floats]
+    prepare: Callable[[Survey], Survey]
     min_homes: int
     must_beat_average: bool
 
 
 METHODS = {
-    "paper": Method(paper.fit, np.asarray, min_homes=15, must_beat_average=False),
-    "screened": Method(screened.fit, screened.cap_usage, min_homes=100, must_beat_average=True),
+    "paper": Method(paper.fit, lambda survey: survey, min_homes=15, must_beat_average=False),
+    "screened": Method(screened.fit, screened.tame, min_homes=100, must_beat_average=True),
 }
 
 
@@ -45,21 +45,22 @@ def fit_audit(survey: Survey, method: str = "screened", seed: int = 0) -> Audit:
     if not len(survey):
         return Audit("too_few_homes", AuditModel(0.0), survey.usage)
     chosen = METHODS[method]
-    outcome = chosen.outcome(survey.usage)
+    survey = chosen.prepare(survey)
+    outcome = survey.usage
     average = AuditModel(float(outcome.mean()))
     if survey.respondents < chosen.min_homes:
         return Audit("too_few_homes", average, outcome)
     if np.allclose(outcome, outcome[0]) or not (model := chosen.fit(survey)).terms:
         return Audit("nothing_found", average, outcome)
-    cv_r2 = _cross_validate(survey, chosen, outcome, seed)
+    cv_r2 = _cross_validate(survey, chosen, seed)
     if chosen.must_beat_average and cv_r2 <= 0:
         return Audit("no_better_than_average", average, outcome, cv_r2)
     return Audit("found", model, outcome, cv_r2)
 
 
-def _cross_validate(survey: Survey, method: Method, outcome: Floats, seed: int) -> float:
+def _cross_validate(survey: Survey, method: Method, seed: int) -> float:
     """R² on homes that took no part in scaling, screening, selecting or weighing."""
     estimates = np.empty(len(survey))
-    for train, test in KFold(FOLDS, shuffle=True, random_state=seed).split(outcome):
+    for train, test in KFold(FOLDS, shuffle=True, random_state=seed).split(estimates):
         estimates[test] = method.fit(survey.homes(train)).predict(survey.answers.iloc[test])
-    return float(1 - np.mean((outcome - estimates) ** 2) / outcome.var())
+    return float(1 - np.mean((survey.usage - estimates) ** 2) / survey.usage.var())

@@ -1,6 +1,6 @@
 """The default audit: the paper's stepwise AIC, over screened questions with their gaps filled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from statsmodels.regression.linear_model import OLS, RegressionResults
@@ -9,9 +9,10 @@ from modeling.methods.gaps import estimate_covariance, fill_gaps
 from modeling.methods.model import AuditModel, Term
 from modeling.methods.screening import MIN_ANSWERS, screen
 from modeling.methods.stepwise import select_forward
-from modeling.methods.survey import Floats, Survey, feature_matrix
+from modeling.methods.survey import Floats, Survey, feature_matrix, is_plausible
 
 USAGE_FENCE_IQRS = 4
+MIN_CAP_MEDIANS = 2
 WINSORISED_SHARE = 0.01
 MAX_Z = 4
 # Before the data speak, a column that AIC passed over explains this share of the variance.
@@ -26,14 +27,18 @@ class Scaling:
     scale: Floats
 
 
-def cap_usage(usage: Floats) -> Floats:
-    """Keep a faulty meter from steering the fit."""
-    lower, upper = np.percentile(usage, [25, 75])
-    return np.minimum(usage, upper + USAGE_FENCE_IQRS * (upper - lower))
+def tame(survey: Survey) -> Survey:
+    """Leave out faulty meters and cap extreme ones, so that no single home steers the fit."""
+    survey = survey.homes(np.flatnonzero(is_plausible(survey.usage)))
+    lower, median, upper = np.percentile(survey.usage, [25, 50, 75])
+    # Where homes are much alike, the fence alone would cut into real effects.
+    cap = max(upper + USAGE_FENCE_IQRS * (upper - lower), MIN_CAP_MEDIANS * median)
+    return replace(survey, usage=np.minimum(survey.usage, cap))
 
 
 def fit(survey: Survey) -> AuditModel:
-    usage = cap_usage(survey.usage)
+    """Expects a survey that has been through `tame`."""
+    usage = survey.usage
     nothing_known = AuditModel(float(usage.mean()))
     features = survey.features(min_answers=MIN_ANSWERS)
     if not features or np.ptp(usage) == 0:

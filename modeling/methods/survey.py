@@ -12,6 +12,8 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
+MAX_TIMES_MEDIAN = 20
+
 
 class Feature(NamedTuple):
     """One numeric column: a question, or one option of a choice question."""
@@ -48,6 +50,12 @@ class Survey:
             for question in counts.index[counts >= min_answers]
             for option in range(self.option_counts.get(question, 0)) or [None]
         ]
+
+
+def is_plausible(usage: Floats) -> Flags:
+    """False for a gap, and for a meter so far above the rest that it is faulty or no home's."""
+    in_use = usage[usage > 0]
+    return usage <= MAX_TIMES_MEDIAN * (np.median(in_use) if in_use.size else 0)
 
 
 def feature_matrix(answers: pd.DataFrame, features: Sequence[Feature]) -> Floats:

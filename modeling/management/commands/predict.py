@@ -27,7 +27,9 @@ class Command(StudyCommand):
             raise CommandError(f"There is no {method} fit yet. Run `fit_audit --method {method}`.")
         questions = ever_opened().in_bulk(field_name="key")
         try:
-            given = survey_files.read_answers(Source.open(answers), questions, strict=False)
+            given = survey_files.read_answers(
+                Source.open(answers), questions, warn=self.stderr.write
+            )
         except BadFile as error:
             raise CommandError(error) from error
         writer = csv.writer(self.stdout, lineterminator="\n")

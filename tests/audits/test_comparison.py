@@ -1,0 +1,109 @@
+from datetime import timedelta
+
+import pytest
+
+from audits import peers
+from audits.models import PeerFigures
+from audits.tasks import watch_comparison
+from households.models import Household
+from jobs.models import Job
+from jobs.tasks import run_job
+from tests.factories import LAST_DAY, house, neighbours, store_days
+from tests.pages import queries_for, text_of
+
+
+@pytest.fixture
+def page(client, household):
+    def page(kwh_a_day, **period):
+        store_days({"mine": kwh_a_day}, **period)
+        house(household, "mine")
+        peers.refresh()
+        return client.get("/usage/")
+
+    return page
+
+
+def series(response, chart):
+    return [each.values for each in response.context[chart].series]
+
+
+def test_it_shows_the_average_the_efficient_fifth_and_the_homes_place(page):
+    neighbours(range(11, 40))
+    response = page(10)
+
+    assert series(response, "beside") == [[474, 735, 300]]
+    assert series(response, "line_up") == [[510, 960]]
+    assert response.context["line_up"].labels == ["You", "2"]
+    assert series(response, "days") == [[10] * 28, [24.5] * 28, [15.8] * 28]
+    text = text_of(response)
+    assert "You used 59% less than the average home Excellent" in text
+    assert "At least 9 in 10 homes used more than you" in text
+    assert "1 Feb to 28 Feb 2025" in text
+
+
+def test_high_use_is_stated_without_blame(page):
+    neighbours([10] * 19)
+    assert "You used 90% more than the average home Homes differ" in text_of(page(20))
+
+
+@pytest.mark.parametrize(
+    ("others", "shown"), [([10] * 14, True), ([10] * 13, False), ([10] * 13 + [40], False)]
+)
+def test_the_gate_guards_every_figure(page, others, shown):
+    neighbours(others, days=60)
+    response = page(10, days=60)
+    assert PeerFigures.objects.exists() == shown
+    assert [len(series(response, chart)) for chart in ("days", "months")] == [3 if shown else 1] * 2
+    assert ("the average home" in text_of(response)) == shown
+
+
+def test_the_first_participant_sees_their_own_usage(page):
+    assert "You used 300 kWh" in text_of(page(10))
+
+
+def test_only_consenting_homes_count(page):
+    homes = neighbours([10] * 14)
+    Household.objects.filter(pk=homes[0].pk).update(consented_at=None)
+    store_days({"in the feed but never joined": 10})
+    assert page(10).context["standing"].peers is None
+
+
+def test_a_faulty_meter_stays_out_of_the_average(page):
+    neighbours([10] * 200 + [300])
+    assert page(10).context["standing"].peers.average == 300
+
+
+def test_a_home_whose_data_ends_early_is_compared_on_its_own_dates(page):
+    neighbours([[20] * 40 + [5] * 40] * 19, days=80)
+    response = page(20, last_day=LAST_DAY - timedelta(40))
+    assert series(response, "beside") == [[600, 600, 600]]
+    assert "23 Dec to 19 Jan 2025, scaled to 30 days. These are the latest" in text_of(response)
+
+
+def test_a_few_days_are_shown_with_their_gaps(page):
+    response = page([4, None, 6], days=3)
+    assert series(response, "days") == [[None] * 25 + [4, None, 6]]
+    assert "once we have nearly all of four weeks" in text_of(response)
+
+
+def test_without_a_meter_it_offers_the_code_and_the_questions(client, household):
+    text = text_of(client.get("/usage/"))
+    assert "Enter your code" in text
+    assert "Answer questions" in text
+
+
+def test_it_is_refreshed_once_for_each_change(db):
+    for _ in range(2):
+        watch_comparison()
+        run_job(Job.objects.get().pk)
+    neighbours([10])
+    watch_comparison()
+    assert list(Job.objects.order_by("pk").values_list("status", flat=True)) == ["done", "queued"]
+
+
+def test_the_page_costs_the_same_with_more_days(client, page):
+    neighbours([10] * 20, days=200)
+    page(10, days=70)
+    few = queries_for(client, "/usage/")
+    store_days({"mine": 10}, days=200)
+    assert queries_for(client, "/usage/") == few

@@ -1,0 +1,48 @@
+from playwright.sync_api import expect
+
+from tests.processes import Installation
+
+PAGES = {
+    "Household": {
+        "/usage/": "Month by month",
+        "/audit/": "Do you charge an electric car at home?",
+        "/ask/mine/": "Not accepted",
+        "/account/": "SIM-",
+    },
+    "Moderator": {
+        "/moderate/": "Waiting for review 7",
+        "/moderate/log/": "Rejected",
+        "/moderate/add/": "Add",
+    },
+    "Analyst": {"/models/": "Cross-validated"},
+    "Operator": {
+        "/operate/study/": "Consent text",
+        "/operate/people/": "moderator@simulated.invalid",
+        "/operate/people/1/": "Roles",
+        "/operate/meters/": "SIM-0001",
+        "/operate/meters/1/": "One-time code",
+        "/operate/jobs/": "Background jobs",
+    },
+}
+
+
+def test_a_visitor_steps_into_each_role_of_a_town_with_its_own_database(tmp_path, visitor):
+    real = tmp_path / "real.sqlite3"
+    site = Installation(tmp_path, DATABASE_URL=f"sqlite:///{real}")
+    with site.serving("demo") as server:
+        guest = visitor(server.url, 320)
+        guest.page.goto("/")
+        guest.sees("Explore the demo")
+        for role, pages in PAGES.items():
+            guest.press("Choose a role", "link")
+            guest.sees("Step into")
+            guest.page.get_by_role("button", name=role).click()
+            for path, text in pages.items():
+                guest.page.goto(path)
+                guest.sees(text)
+                expect(guest.page.get_by_role("banner")).to_contain_text("simulated")
+        assert guest.page.goto("/nowhere/").status == 404
+        expect(guest.page.get_by_role("banner")).to_contain_text("simulated")
+
+    assert not real.exists()
+    assert [path.name for path in (tmp_path / "data").iterdir()] == ["demo"]

@@ -1,0 +1,74 @@
+import io
+import os
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from hypothesis import settings as hypothesis_settings
+
+from questions.models import Question
+from tests.factories import HouseholdFactory, UserFactory
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+hypothesis_settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None)
+hypothesis_settings.load_profile("quick")
+
+
+@pytest.fixture
+def unavailable():
+    """Skip for want of something outside the project. In CI, that is a failure."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture
+def shared(unavailable):
+    if not SHARED.is_dir():
+        unavailable("needs the reference data in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def household(db, client):
+    """A household that `client` is signed in as."""
+    household = HouseholdFactory()
+    client.force_login(household.user)
+    return household
+
+
+@pytest.fixture
+def moderator(db, client):
+    user = UserFactory(is_moderator=True)
+    client.force_login(user)
+    return user
+
+
+@pytest.fixture
+def operator(db, client):
+    user = UserFactory(is_operator=True)
+    client.force_login(user)
+    return user
+
+
+@pytest.fixture
+def no_seeds(db):
+    Question.objects.all().delete()
+
+
+@pytest.fixture
+def command(db):
+    def run(*arguments):
+        output = io.StringIO()
+        call_command(*map(str, arguments), stdout=output)
+        return output.getvalue()
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, *lines):
+        (tmp_path / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+        return tmp_path / name
+
+    return write

@@ -1,0 +1,203 @@
+"""Every URL and websocket against every role. A route that is not listed here fails."""
+
+from types import SimpleNamespace
+
+import pytest
+from asgiref.sync import async_to_sync
+from asgiref.testing import ApplicationCommunicator
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, reverse
+
+from energyminder import urls
+from energyminder.asgi import application
+from jobs.operations import enqueue
+from modeling.tasks import refit_audit
+from questions import answering
+from questions.models import Kind, Question, Status
+from tests import planted
+from tests.factories import NOW, HouseholdFactory, QuestionFactory, UserFactory, house, store_days
+
+OWNER = {"household"}
+HOUSEHOLDS = {"household", "neighbour"}
+OPERATORS = {"operator"}
+MODERATORS = {"moderator", "operator"}
+ANALYSTS = {"analyst", "operator"}
+SIGNED_IN = HOUSEHOLDS | MODERATORS | ANALYSTS | {"unconsenting"}
+EVERYONE = SIGNED_IN | {"visitor"}
+
+# name: who gets past the door, and the objects in its path
+ROUTES = {
+    "home": (EVERYONE, []),
+    "join": (EVERYONE, ["code"]),
+    "account_signup": (EVERYONE, []),
+    "account_login": (EVERYONE, []),
+    "account_logout": (EVERYONE, []),
+    "account_inactive": (EVERYONE, []),
+    "account_email_verification_sent": (EVERYONE, []),
+    "account_confirm_email": (EVERYONE, ["code"]),
+    "account_reset_password": (EVERYONE, []),
+    "account_reset_password_done": (EVERYONE, []),
+    "account_reset_password_from_key": (EVERYONE, ["user", "code"]),
+    "account_reset_password_from_key_done": (EVERYONE, []),
+    "account": (SIGNED_IN, []),
+    "account_email": (SIGNED_IN, []),
+    "account_reauthenticate": (SIGNED_IN, []),
+    "account_change_password": (SIGNED_IN, []),
+    "account_set_password": (SIGNED_IN, []),
+    "consent": (SIGNED_IN, []),
+    "link_meter": (HOUSEHOLDS, []),
+    "usage": (HOUSEHOLDS, []),
+    "audit": (HOUSEHOLDS, []),
+    "what_if": (HOUSEHOLDS, ["question"]),
+    "answer": (HOUSEHOLDS, []),
+    "answer_question": (HOUSEHOLDS, ["question"]),
+    "review": (HOUSEHOLDS, []),
+    "undo": (OWNER, ["event"]),
+    "take_back": (OWNER, ["question"]),
+    "ask": (HOUSEHOLDS, []),
+    "preview": (HOUSEHOLDS, []),
+    "my_questions": (HOUSEHOLDS, []),
+    "queue": (MODERATORS, []),
+    "moderate": (MODERATORS, ["pending"]),
+    "add_question": (MODERATORS, []),
+    "moderation_log": (MODERATORS, []),
+    "fits": (ANALYSTS, []),
+    "study_settings": (OPERATORS, []),
+    "people": (OPERATORS, []),
+    "person": (OPERATORS, ["user"]),
+    "reset_link": (OPERATORS, ["user"]),
+    "withdraw": (OPERATORS, ["user"]),
+    "meters": (OPERATORS, []),
+    "meter": (OPERATORS, ["meter"]),
+    "reissue_code": (OPERATORS, ["meter"]),
+    "cancel_link": (OPERATORS, ["occupancy"]),
+    "jobs": (OPERATORS, []),
+    "cancel_job": (OPERATORS, ["job"]),
+    "ws_audit": (HOUSEHOLDS, []),
+}
+SOCKETS = {route.name: f"/{route.pattern}" for route in urls.websocket_urlpatterns}
+# What belongs to the first household, and who may ever see it.
+SECRETS = {
+    "owner@example.org": OWNER | OPERATORS,
+    "SECRET-METER": OWNER | OPERATORS,
+    "17.125": OWNER,  # an answer
+    "1,337": OWNER,  # its kWh in 30 days
+    "An unapproved question": OWNER | MODERATORS,
+}
+
+
+def route_names(patterns):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from route_names(pattern.url_patterns)
+        else:
+            yield pattern.name
+
+
+@pytest.fixture
+def world(transactional_db):
+    planted.load()
+    owner = HouseholdFactory(user__email="owner@example.org")
+    store_days({"SECRET-METER": 1337 / 30})
+    occupancy = house(owner, "SECRET-METER")
+    question = Question.objects.get(key="people", kind=Kind.NUMBER)
+    pending = QuestionFactory(text="An unapproved question", author=owner, status=Status.PENDING)
+    objects = {
+        "code": "ABC",
+        "user": owner.user.pk,
+        "question": question.pk,
+        "pending": pending.pk,
+        "event": answering.answer(owner, question, "17.125", now=NOW).pk,
+        "meter": occupancy.meter_id,
+        "occupancy": occupancy.pk,
+        "job": enqueue(refit_audit).pk,
+    }
+    users = {
+        "visitor": None,
+        "household": owner.user,
+        "neighbour": HouseholdFactory().user,
+        "unconsenting": HouseholdFactory(consented_at=None).user,
+        **{
+            role: UserFactory(**{f"is_{role}": True})
+            for role in ["moderator", "analyst", "operator"]
+        },
+    }
+    planted.catch_up()
+    return SimpleNamespace(objects=objects, users=users)
+
+
+def client_for(user):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
+
+
+def is_turned_away(response):
+    location = response.get("Location", "")
+    to_the_door = location.startswith("/account/login/?next=") or location == "/consent/"
+    return response.status_code in (403, 404) or to_the_door
+
+
+@async_to_sync
+async def socket_opens(path, client, origin="http://localhost"):
+    cookies = client.cookies.output(attrs=[], header="", sep=";")
+    headers = [(b"origin", origin.encode()), (b"cookie", cookies.encode())]
+    socket = ApplicationCommunicator(
+        application, {"type": "websocket", "path": path, "headers": headers}
+    )
+    await socket.send_input({"type": "websocket.connect"})
+    reply = await socket.receive_output(10)
+    await socket.send_input({"type": "websocket.disconnect", "code": 1000})
+    await socket.wait(10)
+    return reply["type"] == "websocket.accept"
+
+
+def test_every_route_against_every_role(world):
+    assert sorted([*route_names(urls.urlpatterns), *SOCKETS]) == sorted(ROUTES)
+    admitted = {name: set() for name in ROUTES}
+    seen_by = {secret: set() for secret in SECRETS}
+
+    for role, user in world.users.items():
+        for name, (_, objects) in ROUTES.items():
+            if name in SOCKETS:
+                admitted[name] |= {role} if socket_opens(SOCKETS[name], client_for(user)) else set()
+                continue
+            url = reverse(name, args=[world.objects[each] for each in objects])
+            for method in ["get", "post"]:
+                with transaction.atomic():
+                    # Query strings that name the first household's things must open nothing.
+                    query = {"after": world.objects["event"], "only": world.objects["pending"]}
+                    response = getattr(client_for(user), method)(url, query_params=query)
+                    transaction.set_rollback(True)
+                assert response.status_code < 500
+                if response.status_code != 405 and not is_turned_away(response):
+                    admitted[name].add(role)
+                for secret in SECRETS:
+                    if secret in response.text:
+                        seen_by[secret].add(role)
+
+    assert admitted == {name: roles for name, (roles, _) in ROUTES.items()}
+    assert seen_by == SECRETS
+
+
+def test_another_site_cannot_open_the_socket(transactional_db):
+    client = client_for(HouseholdFactory().user)
+    assert socket_opens(SOCKETS["ws_audit"], client)
+    assert not socket_opens(SOCKETS["ws_audit"], client, origin="https://elsewhere.example")
+
+
+def test_pages_are_not_cached_and_have_a_strict_policy(client, household):
+    response = client.get("/usage/")
+    assert "no-store" in response["Cache-Control"]
+    assert "default-src 'self'" in response["Content-Security-Policy"]
+    assert "unsafe" not in response["Content-Security-Policy"]
+
+
+def test_an_expired_session_reloads_the_page_instead_of_filling_a_fragment(client, db):
+    assert client.get("/answer/", headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+
+def test_the_demos_shortcut_does_not_exist_here(client, db):
+    assert client.post("/demo/", {"role": "operator"}).status_code == 404

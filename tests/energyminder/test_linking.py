@@ -1,0 +1,114 @@
+from datetime import date, timedelta
+
+import pandas as pd
+import pytest
+from django.core.exceptions import ValidationError
+
+from energyminder.linking import link_meter
+from households.models import Household
+from meters.models import Invitation, Meter, Occupancy
+from meters.operations import invite_unclaimed
+from modeling.survey_import import store_answers
+from questions import answering
+from questions.queries import values_of
+from tests.factories import NOW, PASSWORD, HouseholdFactory, QuestionFactory, store_days
+from tests.pages import text_of
+
+
+@pytest.fixture
+def code(db):
+    store_days({"M-1": 10})
+    return invite_unclaimed().get().code
+
+
+@pytest.fixture
+def surveyed(code):
+    questions = [QuestionFactory(key=key) for key in "abc"]
+    store_answers(pd.DataFrame({"a": 1.0, "b": 1.0, "c": 1.0}, index=["M-1"]), now=NOW)
+    return questions
+
+
+def link(household, code, now=NOW, address="127.0.0.1", **options):
+    link_meter(household, code, address=address, now=now, **options)
+
+
+def test_a_join_link_carries_its_code_through_sign_up(client, code):
+    form = client.get(f"/join/{code.lower()}/", follow=True).context["form"]
+    account = {"email": "new@example.org", "password1": PASSWORD, "consent": "on"}
+    page = client.post("/account/signup/", account | {"version": form.consent_text.pk}, follow=True)
+    page = client.post("/meter/", {"code": page.context["form"]["code"].value()}, follow=True)
+    assert "You used 300 kWh" in text_of(page)
+
+
+def test_a_code_works_once(code):
+    link(HouseholdFactory(), code)
+    with pytest.raises(ValidationError, match="don't know that code"):
+        link(HouseholdFactory(), code)
+
+
+def test_a_meter_number_gets_nobody_anything(client, household, code):
+    assert "We don't know that code" in text_of(client.post("/meter/", {"code": "M-1"}))
+    assert not Occupancy.objects.exists()
+
+
+def test_a_households_guesses_are_limited_for_an_hour(code):
+    household = HouseholdFactory()
+    for attempt in range(8):
+        with pytest.raises(ValidationError, match="don't know"):
+            link(household, "wrong", address=f"127.0.0.{attempt}")
+    with pytest.raises(ValidationError, match="Too many"):
+        link(household, code, now=NOW + timedelta(minutes=59))
+    link(household, code, now=NOW + timedelta(hours=1))
+    assert Occupancy.objects.get().household == household
+
+
+def test_new_accounts_do_not_buy_more_guesses(code):
+    for _ in range(40):
+        with pytest.raises(ValidationError, match="don't know"):
+            link(HouseholdFactory(), "wrong")
+    with pytest.raises(ValidationError, match="Too many"):
+        link(HouseholdFactory(), code)
+
+
+def test_a_code_claims_the_imported_answers_and_own_answers_stand(code, surveyed):
+    household = HouseholdFactory()
+    answering.answer(household, surveyed[0], "0", now=NOW)
+    answering.skip(household, surveyed[1], now=NOW)
+
+    link(household, code)
+
+    assert values_of(household) == {"a": 0, "b": 1, "c": 1}
+    assert Household.objects.values_list("pk", "survey_id").get() == (household.pk, "M-1")
+
+
+@pytest.mark.parametrize(
+    ("moved_in", "start", "answers"),
+    [(date(2025, 2, 10), date(2025, 2, 10), 0), (date(2010, 1, 1), None, 3)],
+)
+def test_a_newcomer_gets_nothing_from_before_moving_in(code, surveyed, moved_in, start, answers):
+    household = HouseholdFactory()
+    link(household, code, moved_in=moved_in)
+    assert (household.occupancies.get().start, len(values_of(household))) == (start, answers)
+
+
+def test_the_next_tenant_starts_where_the_operator_ended_the_last(client, operator, code, surveyed):
+    page = f"/operate/meters/{Meter.objects.get().pk}/"
+    client.post(page, {"on": "2025-02-20"})
+    with pytest.raises(ValidationError, match="don't know"):
+        link(HouseholdFactory(), code)
+    client.post(f"{page}code/")
+
+    tenant = HouseholdFactory()
+    link(tenant, Invitation.objects.get().code, moved_in=date(2025, 2, 5))
+
+    assert (tenant.occupancies.get().start, values_of(tenant)) == (date(2025, 2, 20), {})
+
+
+def test_a_mistaken_link_gives_everything_back(client, operator, code, surveyed):
+    wrong, right = HouseholdFactory.create_batch(2)
+    link(wrong, code)
+    client.post(f"/operate/links/{wrong.occupancies.get().pk}/cancel/")
+    link(right, invite_unclaimed().get().code)
+
+    assert (wrong.occupancies.count(), values_of(wrong)) == (0, {})
+    assert (right.occupancies.get().start, len(values_of(right))) == (None, 3)

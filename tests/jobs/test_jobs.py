@@ -1,0 +1,76 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from jobs import operations, queries
+from jobs.models import Job, Lane
+from jobs.registry import job
+from jobs.tasks import run_job
+from tests.factories import NOW
+
+pytestmark = pytest.mark.django_db
+
+
+@job("Divide", Lane.LONG)
+def divide(progress, by):
+    progress(1 / by)
+
+
+@job("Cancel itself", Lane.LONG)
+def cancel_itself(progress):
+    operations.cancel(Job.objects.get(), now=NOW)
+    progress(0.5)
+
+
+def state():
+    return Job.objects.values_list("status", "attempts").get()
+
+
+def test_a_job_runs_once_in_its_lane():
+    queued = operations.enqueue(divide, by=4)
+    assert (queries.next_queued(Lane.LONG), queries.next_queued(Lane.QUICK)) == (queued.pk, None)
+    run_job(queued.pk)
+    run_job(queued.pk)
+    assert (*state(), Job.objects.get().progress) == ("done", 1, 0.25)
+
+
+def test_a_key_has_one_unfinished_job():
+    first = operations.enqueue(divide, by=1)
+    assert operations.enqueue(divide, by=1) == first
+    assert operations.enqueue(divide, key="other", by=1) != first
+    run_job(first.pk)
+    assert operations.enqueue(divide, by=1) != first
+
+
+def test_a_failing_job_gives_up_and_the_schedule_rests():
+    failing = operations.enqueue(divide, by=0)
+    for _ in range(5):
+        run_job(failing.pk)
+    operations.enqueue_unless_failing(divide, now=timezone.now())
+    assert (*state(), Job.objects.get().error) == ("failed", 3, "ZeroDivisionError")
+    operations.enqueue_unless_failing(divide, now=timezone.now() + timedelta(minutes=6))
+    assert Job.objects.count() == 2
+
+
+def test_a_running_job_stops_when_cancelled():
+    run_job(operations.enqueue(cancel_itself).pk)
+    assert state() == ("cancelled", 1)
+
+
+def test_a_job_is_recovered_only_once_its_heartbeat_stops():
+    claimed = operations.claim(operations.enqueue(divide, by=1).pk, worker="a", now=NOW)
+    operations.beat(worker="a", now=NOW + timedelta(seconds=20))
+    operations.recover_lost(now=NOW + timedelta(seconds=45))
+    assert state() == ("running", 1)
+
+    operations.recover_lost(now=NOW + timedelta(seconds=51))
+    operations.claim(claimed.pk, worker="b", now=NOW)
+    operations.finish(claimed, "done", now=NOW)
+    assert state() == ("running", 2)
+
+
+def test_an_orderly_stop_costs_no_attempt():
+    operations.claim(operations.enqueue(divide, by=1).pk, worker="a", now=NOW)
+    operations.hand_back(worker="a")
+    assert state() == ("queued", 0)

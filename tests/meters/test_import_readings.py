@@ -1,0 +1,116 @@
+import json
+from datetime import date
+
+import pytest
+from django.core.management import CommandError
+
+from households.queries import current_study, participants
+from meters import queries
+from meters.formats import usage_csv
+from meters.importing import store_readings
+from meters.models import Bill, Import, Meter, MeterDay
+from meters.readings import daily_usage
+from meters.usage import Period
+from tests.factories import HouseholdFactory, house, source
+
+HEADER = "meter,start,end,kwh"
+
+
+def kwh_on_the_first():
+    return daily_usage(participants(), Period(date(2025, 1, 1), date(2025, 1, 2))).kwh[0, 0]
+
+
+def test_it_stores_days_and_bills_and_reports_them(command, write):
+    file = write(
+        "usage.csv",
+        HEADER,
+        "a,2025-01-01T00:00Z,2025-01-01T00:30Z,1.5",
+        "a,2025-01-01T00:00Z,2025-01-01T00:30Z,-0.25",
+        "a,2025-01-01T23:00Z,2025-01-02T03:00Z,4",
+        "b,2025-01-01T00:00Z,2025-02-01T00:00Z,310",
+        "c,2025-01-01T00:00Z,2025-02-01T00:00Z,",
+    )
+    assert json.loads(command("import_readings", file, "--json")) == {
+        "meters": 2,
+        "start": "2025-01-01T00:00:00+00:00",
+        "end": "2025-02-01T00:00:00+00:00",
+        "import_kwh": 315.5,
+        "export_kwh": 0.25,
+        "skipped": [f"{file}: 1 row without a reading"],
+    }
+    days = MeterDay.objects.order_by("day").values_list(
+        "import_kwh", "export_kwh", "import_seconds"
+    )
+    assert list(days) == [(2.5, 0.25, 5400), (3, 0, 10800)]
+    assert Bill.objects.values_list("first_day", "last_day").get() == (
+        date(2025, 1, 1),
+        date(2025, 1, 31),
+    )
+
+
+def test_importing_twice_changes_nothing(command, write):
+    file = write("usage.csv", HEADER, "a,2025-01-01,2025-01-02,5")
+    command("import_readings", file)
+    before = queries.revision(), list(MeterDay.objects.values("pk"))
+    assert command("import_readings", file).startswith("Already stored")
+    assert (queries.revision(), list(MeterDay.objects.values("pk"))) == before
+
+
+def test_the_file_imported_last_wins(command, write):
+    house(HouseholdFactory(), "a")
+    right = write("right.csv", HEADER, "a,2025-01-01,2025-01-02,5")
+    wrong = write("wrong.csv", HEADER, "a,2025-01-01,2025-01-02,500")
+    assert json.loads(command("import_readings", right, wrong, "--json"))["import_kwh"] == 500
+    assert kwh_on_the_first() == 500
+    command("import_readings", right)
+    assert kwh_on_the_first() == 5
+
+
+def test_one_refused_file_stops_them_all(command, write):
+    good = write("good.csv", HEADER, "a,2025-01-01,2025-01-02,5")
+    with pytest.raises(CommandError, match=r"bad.csv, row 2: kwh 'x'"):
+        command("import_readings", good, write("bad.csv", HEADER, "a,2025-01-01,2025-01-02,x"))
+    assert (Import.objects.count(), Meter.objects.count()) == (0, 0)
+    assert not current_study().time_zone_locked
+
+
+def test_readings_stay_unseen_until_published_and_go_if_interrupted(db):
+    house(HouseholdFactory(), "a")
+    file = source(HEADER, "a,2025-01-01,2025-01-02,5", "b,2025-01-01,2025-01-02,5")
+
+    def interrupt(share):
+        assert (MeterDay.objects.count(), kwh_on_the_first()) == (2, 0)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        store_readings([usage_csv.read(file, current_study().zone)], interrupt)
+    assert MeterDay.objects.count() == 0
+    assert [meter.identifier for meter in queries.meters()] == ["a"]
+
+
+def test_a_dry_run_needs_no_meter_and_stores_nothing(command, write):
+    file = write("usage.csv", "start,end,kwh", "2025-01-01,2025-01-02,5")
+    printed = command("import_readings", file, "--dry-run", "--timezone", "Asia/Tokyo", "--json")
+    assert json.loads(printed)["start"] == "2025-01-01T00:00:00+09:00"
+    assert Import.objects.count() == 0
+
+
+def test_the_first_import_locks_the_time_zone(command, write, settings):
+    settings.NEW_STUDY_TIME_ZONE = "America/New_York"
+    command("import_readings", write("u.csv", HEADER, "a,2025-01-02T01:00Z,2025-01-02T02:00Z,5"))
+    settings.NEW_STUDY_TIME_ZONE = "Asia/Tokyo"
+    assert current_study().zone.key == "America/New_York"
+    assert MeterDay.objects.get().day == date(2025, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.csv"], "missing.csv: cannot be opened"),
+        (["x.csv", "--timezone", "Mars/Olympus"], "is not a zone"),
+        (["x.csv", "--meter", " "], "--meter is empty"),
+    ],
+)
+def test_it_explains_bad_arguments(command, arguments, message):
+    with pytest.raises(CommandError, match=message):
+        command("import_readings", *arguments)
