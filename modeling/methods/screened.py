@@ -15,6 +15,7 @@ USAGE_FENCE_IQRS = 4
 MIN_CAP_MEDIANS = 2
 WINSORISED_SHARE = 0.01
 MAX_Z = 4
+NONSENSE_SPANS = 20
 # Before the data speak, a column that AIC passed over explains this share of the variance.
 UNSELECTED_SHARE = 1 / 300
 
@@ -43,7 +44,7 @@ def fit(survey: Survey) -> AuditModel:
     features = survey.features(min_answers=MIN_ANSWERS)
     if not features or np.ptp(usage) == 0:
         return nothing_known
-    values = feature_matrix(survey.answers, features)
+    values = _without_nonsense(feature_matrix(survey.answers, features))
     scaling = _robust_scaling(values)
     scores = (values.clip(scaling.low, scaling.high) - scaling.centre) / scaling.scale
 
@@ -90,15 +91,26 @@ def fit(survey: Survey) -> AuditModel:
     )
 
 
-def _robust_scaling(values: Floats) -> Scaling:
-    """Winsorise, then clip z: dropping outliers instead would erase every rare "yes"."""
+def _without_nonsense(values: Floats) -> Floats:
+    """Make a gap of an answer like 1e9. Winsorised, it would still count as the highest one."""
+    low, high = _winsor_bounds(values)
+    reach = np.where(high > low, NONSENSE_SPANS * (high - low), np.inf)
+    return np.where((values < low - reach) | (values > high + reach), np.nan, values)
+
+
+def _winsor_bounds(values: Floats) -> tuple[Floats, Floats]:
+    """At least one answer is trimmed at each end, and of yes and no never more."""
     ordered = np.sort(values, axis=0)
     answers = np.count_nonzero(~np.isnan(values), axis=0)
     two_valued = ((values == 0) | (values == 1) | np.isnan(values)).all(axis=0)
     trimmed = np.where(two_valued, 1, np.maximum(1, (answers * WINSORISED_SHARE).astype(int)))
     every = np.arange(values.shape[1])
-    low, high = ordered[trimmed, every], ordered[answers - 1 - trimmed, every]
+    return ordered[trimmed, every], ordered[answers - 1 - trimmed, every]
 
+
+def _robust_scaling(values: Floats) -> Scaling:
+    """Winsorise, then clip z: dropping outliers instead would erase every rare "yes"."""
+    low, high = _winsor_bounds(values)
     winsorised = values.clip(low, high)
     mean = np.nanmean(winsorised, axis=0)
     scale = np.where(high > low, np.nanstd(winsorised, axis=0), 1)
