@@ -56,7 +56,7 @@ class Standing:
 def own_usage(household: Household) -> DailyUsage | None:
     """A little over a year, up to the home's newest reading."""
     home = participants().filter(pk=household.pk)
-    newest = readings.newest_day(home)
+    newest = readings.newest_days(home).get(household.pk)
     return readings.daily_usage(home, Period.window_to(newest, HISTORY_DAYS)) if newest else None
 
 

@@ -67,7 +67,7 @@ def cut_into_days(rows: pd.DataFrame, zone: ZoneInfo) -> Iterator[CutDay]:
         yield CutDay(names[meter[low]], when, sums[0], sums[1], sums[2], packed[low:high].tobytes())
 
 
-def unpack(intervals: bytes) -> NDArray[np.float64]:
+def unpack(intervals: bytes | memoryview) -> NDArray[np.float64]:
     """Rows of start, end and kWh."""
     packed = np.frombuffer(intervals, PACKED)
     return np.column_stack([packed["start"], packed["end"], packed["kwh"]]).astype(float)

@@ -1,126 +1,152 @@
-"""Reading usage back: published imports only, and only within each household's occupancy."""
+"""Reading usage back: published imports only, and only within each household's occupancy.
+
+The large tables are never joined. Just after an import, PostgreSQL still believes them empty,
+and the plan that it then picks for a join takes minutes.
+"""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import F, Max, Q, QuerySet
-from numpy.typing import NDArray
+from django.db.models import OuterRef, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from households.models import Household
 from households.queries import current_study
 from meters import precedence
 from meters.days import midnights, unpack
-from meters.models import Bill, MeterDay
-from meters.precedence import Energy
+from meters.models import Bill, Import, MeterDay, Occupancy
+from meters.precedence import Energy, Floats
 from meters.usage import MIN_COVERAGE, DailyUsage, Period
 
-HOUSEHOLD = "meter__occupancies__household"
+METERS_IN_A_QUERY = 500
 SEARCHED_DAYS = 45
+
+
+class Stay(NamedTuple):
+    row: int  # the household's, in the result
+    start: date
+    end: date
 
 
 def daily_usage(households: QuerySet[Household], period: Period) -> DailyUsage:
     homes = list(households.order_by("pk").values_list("pk", flat=True))
     rows = {home: row for row, home in enumerate(homes)}
+    stays = defaultdict(list)
+    for home, meter, *dates in _occupancies(households).values_list(
+        "household", "meter", "since", "until"
+    ):
+        if home in rows:  # or it joined this very moment
+            stays[meter].append(Stay(rows[home], *dates))
+
     edges = midnights(period.start, len(period), current_study().zone).astype(float)
     day_seconds = np.diff(edges)
-    metered = _metered(households, rows, period, day_seconds)
-    energy = precedence.fill_from_bills(
-        metered, _billed(households, rows, period, edges), day_seconds
+    ranks = _import_ranks()
+    metered, billed = np.zeros((2, len(Energy._fields), len(homes), len(period)))
+    meters = sorted(stays)
+    for start in range(0, len(meters), METERS_IN_A_QUERY):
+        batch = {meter: stays[meter] for meter in meters[start : start + METERS_IN_A_QUERY]}
+        for row, column, energy in _metered_days(batch, ranks, period, day_seconds):
+            metered[:, row, column] = energy
+        for row, bills in _bills(batch, ranks, period).items():
+            billed[:, row] += precedence.overlay(np.array(bills), edges)
+
+    by_meter = Energy(*metered)
+    total = precedence.fill_from_bills(by_meter, Energy(*billed), day_seconds)
+    from_bills = total.known_seconds - by_meter.known_seconds > (1 - MIN_COVERAGE) * day_seconds
+    return DailyUsage(homes, period, total.kwh, total.known_seconds / day_seconds, from_bills)
+
+
+def newest_days(households: QuerySet[Household], *, before: date = date.max) -> dict[int, date]:
+    """For each home that has any reading before that day, the newest day with one."""
+    theirs = {"meter": OuterRef("meter"), "source__in": list(_import_ranks())}
+    since, until = OuterRef("since"), OuterRef("until")
+    days = MeterDay.objects.filter(**theirs, day__gte=since, day__lt=until).filter(day__lt=before)
+    bills = Bill.objects.filter(
+        **theirs, first_day__gte=since, last_day__lt=until, first_day__lt=before
     )
-    from_bills = energy.known_seconds - metered.known_seconds > (1 - MIN_COVERAGE) * day_seconds
-    return DailyUsage(homes, period, energy.kwh, energy.known_seconds / day_seconds, from_bills)
-
-
-def newest_day(households: QuerySet[Household], *, before: date = date.max) -> date | None:
-    """The newest day on which any of these homes has any reading."""
-    day = _days(households).filter(day__lt=before).aggregate(last=Max("day"))["last"]
-    bill = _bills(households).filter(first_day__lt=before).aggregate(last=Max("last_day"))["last"]
-    found = [min(last, before - timedelta(1)) for last in (day, bill) if last]
-    return max(found, default=None)
+    found = _occupancies(households).values_list(
+        "household",
+        Subquery(days.order_by("-day").values("day")[:1]),
+        Subquery(bills.order_by("-last_day").values("last_day")[:1]),
+    )
+    newest: dict[int, date] = {}
+    for home, *last_days in found:
+        for day in filter(None, last_days):
+            newest[home] = max(newest.get(home, date.min), min(day, before - timedelta(1)))
+    return newest
 
 
 def newest_common_day(households: QuerySet[Household]) -> date | None:
     """The newest day that most of the homes with readings have; failing that, the fullest."""
-    with_readings = _days(households).values(HOUSEHOLD).union(_bills(households).values(HOUSEHOLD))
-    homes = with_readings.count()
-    fullest: tuple[int, date] | None = None
-    before = date.max
-    while newest := newest_day(households, before=before):
-        period = Period.window_to(newest, SEARCHED_DAYS)
+    newest = newest_days(households)
+    homes = len(newest)
+    fullest, most = None, 0
+    while newest:
+        period = Period.window_to(max(newest.values()), SEARCHED_DAYS)
         counts = daily_usage(households, period).has_day.sum(axis=0)
         for count, day in zip(counts[::-1], reversed(period.days), strict=True):
             if count > homes / 2:
                 return day
-            if count > (fullest[0] if fullest else 0):
-                fullest = count, day
-        before = period.start
-    return fullest[1] if fullest else None
+            if count > most:
+                fullest, most = day, count
+        newest = newest_days(households, before=period.start)
+    return fullest
 
 
-def _lived_in(households: QuerySet[Household], first: str, last: str) -> Q:
-    """Rows wholly inside an occupancy: a bill that spans a move holds someone else's use."""
-    return (
-        Q(source__published_at__isnull=False, meter__occupancies__household__in=households)
-        & (Q(meter__occupancies__start=None) | Q(meter__occupancies__start__lte=F(first)))
-        & (Q(meter__occupancies__end=None) | Q(meter__occupancies__end__gt=F(last)))
+def _occupancies(households: QuerySet[Household]) -> QuerySet[Any]:
+    return Occupancy.objects.filter(household__in=households).annotate(
+        since=Coalesce("start", Value(date.min)), until=Coalesce("end", Value(date.max))
     )
 
 
-def _days(households: QuerySet[Household]) -> QuerySet[MeterDay]:
-    return MeterDay.objects.filter(_lived_in(households, "day", "day"))
+def _import_ranks() -> dict[int, int]:
+    """The published imports, numbered from the oldest."""
+    published = Import.objects.exclude(published_at=None).order_by("published_at")
+    return {pk: rank for rank, pk in enumerate(published.values_list("pk", flat=True))}
 
 
-def _bills(households: QuerySet[Household]) -> QuerySet[Bill]:
-    return Bill.objects.filter(_lived_in(households, "first_day", "last_day"))
-
-
-def _metered(
-    households: QuerySet[Household],
-    rows: dict[int, int],
-    period: Period,
-    day_seconds: NDArray[np.float64],
-) -> Energy:
-    energy = np.zeros((3, len(rows), len(period)))
+def _metered_days(
+    stays: dict[int, list[Stay]], ranks: dict[int, int], period: Period, day_seconds: Floats
+) -> Iterator[tuple[int, int, Any]]:
+    """Row, column and the three figures of an `Energy`."""
     days = (
-        _days(households)
-        .filter(day__gte=period.start, day__lt=period.end)
-        .order_by(HOUSEHOLD, "day", "source__published_at")
-        .values_list(HOUSEHOLD, "day", "import_kwh", "import_seconds", "intervals")
+        MeterDay.objects.filter(meter__in=stays, day__gte=period.start, day__lt=period.end)
+        .order_by("meter", "day")
+        .values_list(
+            "meter", "day", "source", "import_kwh", "import_seconds", "intervals", named=True
+        )
     )
-    for (home, day), group in groupby(days.iterator(), key=itemgetter(0, 1)):
-        if home not in rows:  # joined while this was being read
-            continue
+    published = (stored for stored in days.iterator() if stored.source in ranks)
+    for (meter, day), group in groupby(published, key=attrgetter("meter", "day")):
         column = (day - period.start).days
-        versions = list(group)
-        *_, kwh, seconds, _ = versions[-1]
-        if seconds == day_seconds[column]:
-            energy[:, rows[home], column] = kwh, seconds, seconds
+        versions = sorted(group, key=lambda stored: ranks[stored.source])
+        newest, whole_day = versions[-1], day_seconds[column]
+        if newest.import_seconds == whole_day:
+            energy: Any = newest.import_kwh, whole_day, whole_day
         else:
-            intervals = np.vstack([unpack(version[-1]) for version in versions])
-            merged = precedence.overlay(intervals, np.array([0, day_seconds[column]]))
-            energy[:, rows[home], [column]] = merged
-    return Energy(*energy)
+            intervals = np.vstack([unpack(stored.intervals) for stored in versions])
+            energy = np.ravel(precedence.overlay(intervals, np.array([0, whole_day])))
+        for stay in stays[meter]:
+            if stay.start <= day < stay.end:
+                yield stay.row, column, energy
 
 
-def _billed(
-    households: QuerySet[Household],
-    rows: dict[int, int],
-    period: Period,
-    edges: NDArray[np.float64],
-) -> Energy:
-    bills = (
-        _bills(households)
-        .filter(last_day__gte=period.start, first_day__lt=period.end)
-        .order_by("source__published_at")
-        .values_list(HOUSEHOLD, "start", "end", "kwh", "is_export")
+def _bills(
+    stays: dict[int, list[Stay]], ranks: dict[int, int], period: Period
+) -> dict[int, list[tuple[float, float, float]]]:
+    """Each row's bills, oldest import first. One that spans a move holds someone else's use."""
+    bills = Bill.objects.filter(
+        meter__in=stays, source__in=ranks, last_day__gte=period.start, first_day__lt=period.end
     )
-    by_home = defaultdict(list)
-    for home, start, end, kwh, is_export in bills:
-        by_home[home].append((start.timestamp(), end.timestamp(), -kwh if is_export else kwh))
-    energy = np.zeros((3, len(rows), len(period)))
-    for home in by_home.keys() & rows.keys():
-        energy[:, rows[home]] = precedence.overlay(np.array(by_home[home]), edges)
-    return Energy(*energy)
+    by_row = defaultdict(list)
+    for bill in sorted(bills, key=lambda bill: ranks[bill.source_id]):
+        kwh = -bill.kwh if bill.is_export else bill.kwh
+        for stay in stays[bill.meter_id]:
+            if stay.start <= bill.first_day and bill.last_day < stay.end:
+                by_row[stay.row].append((bill.start.timestamp(), bill.end.timestamp(), kwh))
+    return by_row

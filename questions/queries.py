@@ -4,7 +4,6 @@ from django.db.models import CharField, Count, Max, Q, QuerySet, Value
 from django.db.models.functions import MD5, Concat
 
 from households.models import Household
-from households.queries import participants
 from questions.models import Answer, AnswerEvent, Decision, Question, State, Status
 
 
@@ -46,14 +45,14 @@ def answers_of(household: Household) -> QuerySet[Answer]:
 
 def values_of(household: Household) -> dict[str, float]:
     """This household's answers as a model sees them."""
-    given = _modelled_answers().filter(household=household)
+    given = answers_of(household).filter(question__in=modelled_questions())
     pairs = given.values_list("question__key", "value")
     return {key: value for key, value in pairs if value is not None}
 
 
 def all_values() -> Iterator[tuple[int, int, float | None]]:
-    """Household, question and value, for every answer that a model may use."""
-    given = _modelled_answers().filter(household__in=participants())
+    """Household, question and value of every answer. The caller picks its rows and columns."""
+    given = Answer.objects.filter(state=State.ANSWERED)
     return given.values_list("household", "question", "value").iterator(chunk_size=20_000)
 
 
@@ -88,7 +87,3 @@ def revision() -> str:
     """Changes whenever a question or an answer does."""
     questions = ever_opened().aggregate(Count("key"), Max("changed_at"))
     return str(questions | AnswerEvent.objects.aggregate(Count("pk"), Max("pk")))
-
-
-def _modelled_answers() -> QuerySet[Answer]:
-    return Answer.objects.filter(state=State.ANSWERED, question__in=modelled_questions())
