@@ -54,7 +54,7 @@ def line_up(standing: Standing, peers: PeerFigures) -> Chart | None:
     if not peers.band_averages:
         return None
     labels = [str(place + 1) for place in range(len(peers.band_averages))]
-    labels[standing.band] = _("You")
+    labels[standing.band] = _("Your group")
     kwh = Series(_("The group's average, kWh"), "bars", peers.band_averages)
     return Chart("line-up", _("Group"), labels, [kwh], mine=standing.band)
 

@@ -16,6 +16,7 @@ from modeling.methods.survey import is_plausible
 from modeling.queries import usage_revision
 
 PREPARED_DAYS = 2 * 366 + WINDOW_DAYS
+LONGEST_MONTH = 31
 EFFICIENT_PERCENTILE = 20
 MAX_BANDS = 10
 
@@ -23,10 +24,11 @@ MAX_BANDS = 10
 def refresh() -> Comparison:
     revision = usage_revision()
     last_day = readings.newest_common_day(participants())
-    figures = []
-    if last_day:
-        usage = readings.daily_usage(participants(), Period.window_to(last_day, PREPARED_DAYS))
-        figures = list(filter(None, _all_figures(usage)))
+    figures = list(_up_to(last_day)) if last_day else []
+    # A crowd of homes may be ahead of the rest, such as those with smart meters.
+    newest = sorted(readings.newest_days(participants()).values())
+    if last_day and privacy.is_crowd(sum(day > last_day for day in newest)):
+        figures += _up_to(newest[-privacy.MIN_HOMES], after=last_day)
     with transaction.atomic():
         comparison = Comparison.objects.create(revision=revision, last_day=last_day)
         for each in figures:
@@ -36,6 +38,12 @@ def refresh() -> Comparison:
         kept = Comparison.objects.order_by("-pk").values_list("pk", flat=True)[:2]
         Comparison.objects.filter(pk__lt=min(kept)).delete()
     return comparison
+
+
+def _up_to(last_day: date, *, after: date = date.min) -> Iterator[PeerFigures]:
+    days = min(PREPARED_DAYS, (last_day - after).days + LONGEST_MONTH)
+    usage = readings.daily_usage(participants(), Period.window_to(last_day, days))
+    return (each for each in _all_figures(usage) if each and each.last_day > after)
 
 
 def _all_figures(usage: DailyUsage) -> Iterator[PeerFigures | None]:

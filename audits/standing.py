@@ -4,15 +4,17 @@ import math
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from datetime import date
+from itertools import compress
 
 from audits import queries
-from audits.models import Comparison, PeerFigures
+from audits.models import Comparison, PeerFigures, Span
 from households.models import Household
 from households.queries import participants
 from meters import readings
-from meters.usage import DailyUsage, Period
+from meters.usage import WINDOW_DAYS, DailyUsage, Period
 
 HISTORY_DAYS = 400
+USUAL_LAG_DAYS = 7
 ABOUT_AVERAGE_PERCENT = 3
 
 
@@ -21,7 +23,8 @@ class Standing:
     window: Period
     kwh: int
     from_bills: bool
-    is_current: bool  # its window is the one that the study has reached
+    is_behind: bool  # the study has reached a later window
+    has_newer: bool  # the home has, but too few others have
     peers: PeerFigures | None
 
     @property
@@ -49,30 +52,54 @@ class Standing:
         return len(tenths) - bisect_right(tenths, self.kwh)
 
     @property
+    def tenths_using_less(self) -> int:
+        return bisect_left(self.peers.tenths if self.peers else [], self.kwh)
+
+    @property
     def band(self) -> int:
         return bisect_left(self.peers.band_limits if self.peers else [], self.kwh)
 
 
 def own_usage(household: Household) -> DailyUsage | None:
-    """A little over a year, up to the home's newest reading."""
+    """A little over a year, up to the newest reading. A stray one years later is passed over."""
     home = participants().filter(pk=household.pk)
-    newest = readings.newest_days(home).get(household.pk)
-    return readings.daily_usage(home, Period.window_to(newest, HISTORY_DAYS)) if newest else None
+    newest_stretch, before = None, date.max
+    while newest := readings.newest_days(home, before=before).get(household.pk):
+        usage = readings.daily_usage(home, Period.window_to(newest, HISTORY_DAYS))
+        if _latest_window_end(usage):
+            return usage
+        newest_stretch, before = newest_stretch or usage, usage.period.start
+    return newest_stretch
 
 
 def standing_of(
     usage: DailyUsage, comparison: Comparison | None, study_day: date | None
 ) -> Standing | None:
-    """The study's window if the home has it, or else the home's own latest."""
-    own_days = [day for day, has in zip(usage.period.days, usage.has_day[0], strict=True) if has]
-    for last_day in filter(None, [study_day, *reversed(own_days)]):
-        if not math.isnan(kwh := usage.outcome(last_day)[0]):
-            window = Period.window_to(last_day)
-            return Standing(
-                window,
-                round(kwh),
-                from_bills=bool(usage.is_billed(window)[0]),
-                is_current=study_day is None or last_day >= study_day,
-                peers=queries.window_figures(comparison, last_day),
-            )
-    return None
+    """The study's window if the home has it and has not left it far behind; else its own latest."""
+    if (own_day := _latest_window_end(usage)) is None:
+        return None
+    # Others' readings may lag its own by a few days.
+    recent = queries.figures(comparison, Span.WINDOW, Period.window_to(own_day, USUAL_LAG_DAYS))
+    shared_day = max((day for day in recent if _has_window(usage, day)), default=None)
+    last_day = shared_day or own_day
+    if study_day and _has_window(usage, study_day):
+        far_ahead = shared_day and (shared_day - study_day).days >= WINDOW_DAYS
+        last_day = last_day if far_ahead else study_day
+    window = Period.window_to(last_day)
+    return Standing(
+        window,
+        round(usage.outcome(last_day)[0]),
+        from_bills=bool(usage.is_billed(window)[0]),
+        is_behind=study_day is not None and last_day < study_day,
+        has_newer=(own_day - last_day).days > USUAL_LAG_DAYS,
+        peers=queries.window_figures(comparison, last_day),
+    )
+
+
+def _latest_window_end(usage: DailyUsage) -> date | None:
+    days = reversed(list(compress(usage.period.days, usage.has_day[0])))
+    return next((day for day in days if _has_window(usage, day)), None)
+
+
+def _has_window(usage: DailyUsage, last_day: date) -> bool:
+    return not math.isnan(usage.outcome(last_day)[0])

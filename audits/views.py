@@ -24,7 +24,9 @@ def usage(request: HttpRequest, household: Household) -> HttpResponse:
     comparison = queries.newest_comparison()
     if own := own_usage(household):
         standing = standing_of(own, comparison, comparison.last_day if comparison else None)
-        window = standing.window if standing else Period.window_to(own.period.last_day)
+        window = Period.window_to(own.period.last_day)
+        if standing and not standing.has_newer:
+            window = standing.window
         context |= {
             "has_readings": True,
             "standing": standing,
@@ -60,6 +62,7 @@ def what_if(request: HttpRequest, household: Household, question_id: int) -> Htt
     context = {
         "answer": values.write(card.question, value),
         "estimate": estimate,
+        "has_open_questions": bool(explained.would_sharpen),
         "change": estimate - explained.estimate,
     }
     return render(request, "audits/_what_if.html", context)
@@ -70,6 +73,7 @@ def _shared_context(household: Household) -> dict[str, Any]:
         # Read before the page's data, so that a fit in between brings a refresh.
         "edition": queries.edition(),
         "has_meter": current_occupancy(household) is not None,
+        "occupancy": household.occupancies.order_by("pk").last(),
         "has_questions": unseen_questions(household).exists(),
         "min_homes": privacy.MIN_HOMES,
     }

@@ -2,11 +2,15 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(version("energyminder"))
+        return
     if sys.argv[1:2] == ["demo"]:
         os.environ["ENERGYMINDER_DEMO"] = "true"
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "energyminder.settings")

@@ -1,10 +1,15 @@
+import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core import context
 from django.contrib import messages
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from households import queries
+
+logger = logging.getLogger(__name__)
 
 # The page that follows says these well enough.
 UNSAID = {"account/messages/logged_in.txt", "account/messages/email_confirmation_sent.txt"}
@@ -13,6 +18,14 @@ UNSAID = {"account/messages/logged_in.txt", "account/messages/email_confirmation
 class AccountAdapter(DefaultAccountAdapter):
     def format_email_subject(self, subject: str) -> str:
         return f"{queries.current_study().name}: {subject}"
+
+    def send_mail(self, template_prefix: str, email: str, details: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, details | {"study": queries.current_study()})
+        except OSError as error:
+            logger.error("Mail could not be sent: %s", type(error).__name__)
+            problem = _("We could not send the email just now. Please try again in a few minutes.")
+            messages.error(context.request, problem)
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kw: Any

@@ -9,7 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from households import operations, queries
-from households.models import ConsentText, Role, Study, User
+from households.models import ConsentText, Household, Role, Study, User
+
+PENDING_CODE = "pending_code"  # in the session, until there is a household to keep it
 
 
 class ConsentForm(forms.Form):
@@ -25,8 +27,8 @@ class ConsentForm(forms.Form):
         self.consent_text = queries.current_consent_text()
         self.initial["version"] = self.consent_text
 
-    def record(self, user: User) -> None:
-        operations.give_consent(user, self.cleaned_data["version"], now=timezone.now())
+    def record(self, user: User) -> Household:
+        return operations.give_consent(user, self.cleaned_data["version"], now=timezone.now())
 
 
 class SignupForm(ConsentForm, allauth_forms.SignupForm):
@@ -35,7 +37,7 @@ class SignupForm(ConsentForm, allauth_forms.SignupForm):
         self.fields["password1"].help_text = _("At least 8 characters, and not easy to guess.")
 
     def custom_signup(self, request: HttpRequest, user: User) -> None:
-        self.record(user)
+        operations.remember_code(self.record(user), request.session.pop(PENDING_CODE, ""))
 
 
 class StudyForm(forms.ModelForm[Study]):

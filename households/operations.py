@@ -20,6 +20,10 @@ def give_consent(user: User, text: ConsentText, *, now: datetime) -> Household:
     return household
 
 
+def remember_code(household: Household, code: str) -> None:
+    Household.objects.filter(pk=household.pk).update(pending_code=code)
+
+
 def withdraw(user: User) -> None:
     """Take the user's home out of every model and statistic, until it consents again."""
     Household.objects.filter(user=user).update(consented_at=None)

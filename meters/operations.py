@@ -106,6 +106,19 @@ def end_occupancy(occupancy: Occupancy, *, on: date) -> None:
 
 
 @transaction.atomic
+def reopen_occupancy(occupancy: Occupancy) -> None:
+    """Take back an end that was a mistake, the operator's or a newcomer's."""
+    same_meter_or_home = Q(meter=occupancy.meter) | Q(household=occupancy.household)
+    if Occupancy.objects.filter(same_meter_or_home, pk__gt=occupancy.pk).exists():
+        raise ValidationError(
+            _("This meter or this household has a later link. Remove that first.")
+        )
+    occupancy.end = None
+    occupancy.save()
+    Invitation.objects.filter(meter=occupancy.meter).delete()
+
+
+@transaction.atomic
 def cancel_occupancy(occupancy: Occupancy) -> None:
     """For a letter that reached the wrong home: the meter's past goes to whoever links next."""
     Invitation.objects.filter(meter=occupancy.meter).delete()
@@ -114,5 +127,8 @@ def cancel_occupancy(occupancy: Occupancy) -> None:
 
 def _unknown_code() -> ValidationError:
     return ValidationError(
-        _("We don't know that code. Check it against your letter. Each code works only once.")
+        _(
+            "We don't know that code. Check it against your letter. A code works only once: if "
+            "someone in your home has used it, share their account."
+        )
     )

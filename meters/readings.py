@@ -83,7 +83,12 @@ def newest_days(households: QuerySet[Household], *, before: date = date.max) -> 
 
 def newest_common_day(households: QuerySet[Household]) -> date | None:
     """The newest day that most of the homes with readings have; failing that, the fullest."""
-    newest = newest_days(households)
+    # Those who have moved out get no more readings, and must not hold the window back.
+    resident = households.filter(pk__in=Occupancy.objects.filter(end=None).values("household"))
+    if newest := newest_days(resident):
+        households = resident
+    else:
+        newest = newest_days(households)
     homes = len(newest)
     fullest, most = None, 0
     while newest:

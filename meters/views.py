@@ -14,7 +14,7 @@ from households.models import Role
 from households.paging import page_of
 from meters import codes, operations, queries
 from meters.forms import EndOccupancyForm
-from meters.models import Invitation
+from meters.models import Invitation, Occupancy
 
 
 @for_role(Role.OPERATOR)
@@ -59,3 +59,16 @@ def reissue_code(request: HttpRequest, meter_id: int) -> HttpResponse:
     else:
         messages.success(request, _("New code issued. Any earlier one no longer works."))
     return redirect("meter", meter_id)
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def reopen_occupancy(request: HttpRequest, occupancy_id: int) -> HttpResponse:
+    occupancy = get_object_or_404(Occupancy, pk=occupancy_id)
+    try:
+        operations.reopen_occupancy(occupancy)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    else:
+        messages.success(request, _("This household lives here again."))
+    return redirect("meter", occupancy.meter_id)

@@ -7,7 +7,6 @@ from django.utils.translation import gettext_lazy as _
 from questions import categories, moderation, validation
 from questions.models import Kind, Question, Rule
 from questions.numbers import read_number
-from questions.values import MAX_TYPED_LENGTH
 
 
 class TypedNumberField(forms.Field):
@@ -15,7 +14,7 @@ class TypedNumberField(forms.Field):
         return f"{value:.15g}" if isinstance(value, float) else value
 
     def to_python(self, value: Any) -> float | None:
-        return read_number(value[:MAX_TYPED_LENGTH]) if value and value.strip() else None
+        return read_number(value) if value and value.strip() else None
 
 
 class LinesField(forms.CharField):
@@ -25,7 +24,9 @@ class LinesField(forms.CharField):
         return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
-        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+        lines = super().clean(value).splitlines()
+        items = lines[0].split(",") if len(lines) == 1 else lines
+        return [item.strip() for item in items if item.strip()]
 
 
 class QuestionForm(forms.ModelForm[Question]):

@@ -9,10 +9,11 @@ from django.utils import formats
 from django.utils.translation import gettext as _
 
 LARGEST = 1e12
+MAX_LENGTH = 100
 HEDGES = r"(?:about|around|roughly|approx(?:\.|imately)?|maybe|ca?\.?|~|≈)\s*"
 CURRENCIES = "$£€"
 ALIASES = {"sq": "square", "ft": "feet", "foot": "feet", "hr": "hour", "yr": "year", "h": "hour"}
-ALIASES |= {"fahrenheit": "f", "celsius": "c", "percent": "%", "people": "person"}
+ALIASES |= {"fahrenheit": "f", "celsius": "c", "percent": "%", "people": "person", "sqm": "m2"}
 # Words that may follow any number without changing what it means.
 FILLERS = {"degree", "deg", "time", "x", "ish", "or", "so", "a", "an", "per", "each", "old"}
 PLAIN = re.compile(r"(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
@@ -27,13 +28,14 @@ def read_number(
     typed: str, *, about: str = "", fits: Callable[[float], bool] = lambda number: True
 ) -> float:
     """`about` holds the words that may follow the number; `fits` settles what "1.200" means."""
-    text = _tidy(typed)
-    if not (parts := TYPED.fullmatch(text)):
+    if len(typed) > MAX_LENGTH or not (parts := TYPED.fullmatch(_tidy(typed))):
         raise ValidationError(_("Please type a number, such as 3 or 2.5."))
-    if re.search(r"\d", parts["rest"]) and not _words(parts["rest"]) <= _words(about):
+    if re.search(r"[\d+]", parts["rest"]) and not _words(parts["rest"]) <= _words(about):
         raise ValidationError(_("Please type one number. Your best guess is fine."))
     if not all(_belongs(word, about) for word in _words(parts["rest"])):
-        raise ValidationError(_("Please type only the number, in the unit that is asked for."))
+        raise ValidationError(
+            _("Please type only the number, in digits and in the unit that is asked for.")
+        )
 
     if parts["over"]:
         readings = [int(parts["whole"] or 0) + int(parts["over"]) / int(parts["under"])]

@@ -6,8 +6,6 @@ from django.utils.translation import gettext as _
 from questions.models import Kind, Question
 from questions.numbers import read_number, write_number
 
-MAX_TYPED_LENGTH = 100
-
 
 def buttons(question: Question) -> dict[int, str]:
     """The values that can be tapped, with their labels. A number has none."""
@@ -31,8 +29,6 @@ def read(question: Question, given: str) -> float:
         if given not in map(str, buttons(question)):
             raise ValidationError(_("Please choose one of the answers."))
         return float(given)
-    if len(given) > MAX_TYPED_LENGTH:
-        raise ValidationError(_("Please type only the number, in the unit that is asked for."))
     number = read_number(
         given, about=f"{question.unit} {question.text}", fits=lambda n: in_range(question, n)
     )
@@ -43,7 +39,9 @@ def read(question: Question, given: str) -> float:
 
 def write(question: Question, value: float) -> str:
     if question.kind == Kind.NUMBER:
-        return f"{write_number(value)} {question.unit}".strip()
+        # Not "1 people": a unit that is a word is a plural, and the question names it anyway.
+        is_word = question.unit.isalpha() and len(question.unit) > 3
+        return f"{write_number(value)} {'' if value == 1 and is_word else question.unit}".strip()
     return buttons(question)[int(value)]
 
 

@@ -10,7 +10,7 @@ from questions.models import Question
 ARTICLES = {"a", "an", "the", "teh"}
 NEGATIONS = {"no", "not", "nor", "never", "none", "dont", "cant", "isnt", "arent", "wont"}
 MAX_MENDED_WORDS = 3
-LONG_WORD = 8
+LONG_WORD = 10
 
 
 def same_meaning(before: Question, after: Question) -> bool:

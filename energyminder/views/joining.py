@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 
 from energyminder import linking
 from households.access import for_household, for_role
+from households.forms import PENDING_CODE
 from households.models import Household, Role
+from households.operations import remember_code
 from meters import codes
 from meters.forms import LinkMeterForm
 from meters.models import Occupancy
 from meters.queries import current_occupancy
-
-PENDING_CODE = "pending_code"
 
 
 @login_not_required
@@ -27,7 +27,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 @for_household
 def link_meter(request: HttpRequest, household: Household) -> HttpResponse:
-    pending = request.session.pop(PENDING_CODE, "")
+    pending = request.session.pop(PENDING_CODE, household.pending_code)
+    if household.pending_code:
+        remember_code(household, "")
     if current_occupancy(household):
         messages.info(request, _("Your home already has a meter."))
         return redirect("usage")

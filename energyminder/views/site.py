@@ -2,8 +2,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from energyminder.views.joining import PENDING_CODE
 from households.access import signed_in_user
+from households.forms import PENDING_CODE
 from households.models import Role
 from households.queries import household_of
 from meters.queries import current_occupancy
@@ -15,7 +15,8 @@ STAFF_HOMES = {Role.OPERATOR: "study_settings", Role.MODERATOR: "queue", Role.AN
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "site/welcome.html")
-    if PENDING_CODE in request.session:
+    household = household_of(request.user)
+    if PENDING_CODE in request.session or (household and household.pending_code):
         return redirect("link_meter")
     roles = signed_in_user(request).roles
     staff_pages = (page for role, page in STAFF_HOMES.items() if role in roles)

@@ -138,6 +138,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("survey_id", models.CharField(blank=True, max_length=100)),
+                ("pending_code", models.CharField(blank=True, max_length=20)),
                 ("consented_at", models.DateTimeField(null=True)),
                 (
                     "consent_text",

@@ -29,7 +29,7 @@ class Readings:
         """Drop exact repeats, and refuse what cannot be true. `rows` is indexed by file row."""
         length = rows.end - rows.start
         for wrong, cause in [
-            (length <= 0, "the end is not after the start."),
+            (length <= 0, "the end is not after the start. A day ends where the next one begins."),
             (length < SHORTEST, "the period is shorter than a minute."),
             (length > LONGEST, "the period is longer than 400 days."),
             (rows.kwh.abs() > MAX_KWH, "the reading is above a billion kWh."),

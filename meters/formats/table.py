@@ -119,7 +119,8 @@ def _find_header(
     if not any(line.strip() for line in top):
         raise BadFile(file, "is empty.")
     missing = ", ".join(name for name in required if name not in closest)
-    expected = f" It needs {', '.join(required)}." if closest else ""
+    first = next(line.strip() for line in top if line.strip())
+    expected = f" It needs {', '.join(required)}." if closest else f" It begins {quote(first)}."
     raise BadFile(file, f"has no header with {missing}.{expected}", closest_row)
 
 

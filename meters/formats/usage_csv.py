@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from meters.formats.numbers import number_reader
-from meters.formats.readings import MAX_ID_LENGTH, Readings, count_rows
+from meters.formats.readings import LONGEST_INTERVAL, MAX_ID_LENGTH, Readings, count_rows
 from meters.formats.stamps import read_periods
 from meters.formats.table import Source, Table, read_table
 
+QUARTER_HOUR = 900
 MANGLED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 
@@ -30,7 +31,32 @@ def read(source: Source, zone: ZoneInfo, meter: str | None = None) -> Readings:
     kwh = _mark_zero_exports(table, meters, kwh)
     start, end = read_periods(table, "start", "end", zone, [meters, kwh.transform(np.signbit)])
     rows = pd.DataFrame({"meter": meters, "start": start, "end": end, "kwh": kwh})
-    return Readings.checked(source.name, rows, skipped)
+    readings = Readings.checked(source.name, _exclude_ends(rows), skipped)
+    _refuse_included_last_days(table, readings.rows)
+    return readings
+
+
+def _exclude_ends(rows: pd.DataFrame) -> pd.DataFrame:
+    """A file whose periods all end like 00:29 or 23:59:59 means up to the end of that unit."""
+    length = rows.end - rows.start
+    for unit in (1, 60):
+        if ((length + unit) % QUARTER_HOUR == 0).all():
+            return rows.assign(end=rows.end + unit)
+    return rows
+
+
+def _refuse_included_last_days(table: Table, rows: pd.DataFrame) -> None:
+    """Read as they stand, bills for 1 to 30 September would be scaled up for a missing day."""
+    bills = rows[rows.end - rows.start > LONGEST_INTERVAL]
+    gaps = bills.start.shift(-1) - bills.end
+    gaps = gaps[bills.meter.eq(bills.meter.shift(-1)) & (gaps >= 0)]
+    one_day = gaps.between(23 * 3600, 25 * 3600)
+    if one_day.mean() > 0.5 and gaps.min() > 0:
+        cause = (
+            "the next bill starts a day after this one ends. The end is excluded, so write the "
+            "day after a bill's last day."
+        )
+        table.refuse(cause, one_day.idxmax())
 
 
 def check_meter_id(meter: str) -> bool:

@@ -30,6 +30,9 @@ function draw(holder) {
   // A label in two lines leaves room for its bar on a phone.
   const labels = spec.horizontal ? spec.labels.map((label) => label.split(" ")) : spec.labels;
   const names = { grid: { display: false }, ticks: { maxRotation: 0, autoSkip: spec.mine === null, autoSkipPadding: 16 } };
+  if (spec.mine !== null && !spec.horizontal) {
+    names.ticks.callback = (bar) => (bar === spec.mine ? labels[bar] : "");
+  }
   const amounts = { beginAtZero: true, display: !spec.horizontal, border: { display: false }, ticks: { maxTicksLimit: 5 }, title: { display: true, text: "kWh" } };
   return new Chart(holder.querySelector("canvas"), {
     type: "bar",

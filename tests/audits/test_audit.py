@@ -75,7 +75,7 @@ def test_cards_are_the_ten_largest_grouped_by_category(study, household):
 def test_a_card_has_the_answer_the_effect_the_money_and_the_reason(client, study, household):
     answer(household, sauna=1)
     use_model({"sauna": 200})
-    assert "+200 kWh more than average" in text_of(client.get("/audit/"))
+    assert "+200 kWh compared with the average home" in text_of(client.get("/audit/"))
     settle(price_per_kwh="0.25", currency="£")
     assert (
         "Do you have a sauna? You said: Yes +200 kWh about £50 more than average "
@@ -111,7 +111,7 @@ def test_it_links_to_the_questions_that_would_sharpen_it(client, study, househol
 
 
 def test_what_if_stores_nothing_and_matches_really_changing(client, study, household):
-    answer(household, sauna=1, people=2)
+    answer(household, sauna=1, people=2, heating=0)
     url = f"/audit/what-if/{Question.objects.get(key='people').pk}/"
     events, before = AnswerEvent.objects.count(), audit_of(household).audit.estimate
 
@@ -153,7 +153,7 @@ def test_with_too_few_homes_it_says_so_and_shows_own_usage(client, household):
     assert "being prepared" in text_of(client.get("/audit/"))
     planted.catch_up()
     text = text_of(client.get("/audit/"))
-    assert "You used 300 kWh" in text
+    assert "You used about 300 kWh" in text
     assert "It takes 100 homes" in text
 
 

@@ -33,7 +33,7 @@ def test_it_shows_the_average_the_efficient_fifth_and_the_homes_place(page):
 
     assert series(response, "beside") == [[474, 735, 300]]
     assert series(response, "line_up") == [[510, 960]]
-    assert response.context["line_up"].labels == ["You", "2"]
+    assert response.context["line_up"].labels == ["Your group", "2"]
     assert series(response, "days") == [[10] * 28, [24.5] * 28, [15.8] * 28]
     text = text_of(response)
     assert "You used 59% less than the average home Excellent" in text
@@ -58,7 +58,7 @@ def test_the_gate_guards_every_figure(page, others, shown):
 
 
 def test_the_first_participant_sees_their_own_usage(page):
-    assert "You used 300 kWh" in text_of(page(10))
+    assert "You used about 300 kWh" in text_of(page(10))
 
 
 def test_only_consenting_homes_count(page):
@@ -78,6 +78,42 @@ def test_a_home_whose_data_ends_early_is_compared_on_its_own_dates(page):
     response = page(20, last_day=LAST_DAY - timedelta(40))
     assert series(response, "beside") == [[600, 600, 600]]
     assert "23 Dec to 19 Jan 2025, scaled to 30 days. These are the latest" in text_of(response)
+
+
+@pytest.mark.parametrize(
+    ("homes_ahead", "heading", "kwh"),
+    [(14, "Your last 30 days", 1500), (13, "Your 30 days to 28 February 2025", 300)],
+)
+def test_a_home_far_ahead_is_compared_on_its_own_dates_if_it_can_be(
+    page, homes_ahead, heading, kwh
+):
+    neighbours([10] * 40)
+    later = {"last_day": LAST_DAY + timedelta(45), "days": 45}
+    store_days({f"n{number}": 50 for number in range(homes_ahead)} | {"mine": 50}, **later)
+    response = page(10)
+    assert series(response, "beside") == [[kwh] * 3]
+    assert series(response, "days")[0] == [50] * 28
+    assert heading in text_of(response)
+
+
+def test_a_home_just_ahead_of_its_group_is_compared_with_it(page):
+    neighbours([10] * 40)
+    later = {"last_day": LAST_DAY + timedelta(45), "days": 45}
+    store_days(
+        {f"n{number}": [50] * 42 + [None] * 3 for number in range(15)} | {"mine": 50}, **later
+    )
+    assert series(page(10), "beside") == [[1500] * 3]
+
+
+def test_a_reading_with_a_mistyped_year_hides_nothing(page):
+    store_days({"mine": 10}, last_day=LAST_DAY.replace(year=2052), days=1)
+    neighbours([10] * 20)
+    assert series(page(10), "beside") == [[300] * 3]
+
+
+def test_a_household_that_moved_out_is_told_so(client, household):
+    house(household, "mine", end=LAST_DAY)
+    assert "You moved out on 28 February 2025" in text_of(client.get("/usage/"))
 
 
 def test_a_few_days_are_shown_with_their_gaps(page):

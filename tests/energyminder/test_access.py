@@ -72,6 +72,7 @@ ROUTES = {
     "meter": (OPERATORS, ["meter"]),
     "reissue_code": (OPERATORS, ["meter"]),
     "cancel_link": (OPERATORS, ["occupancy"]),
+    "reopen_link": (OPERATORS, ["occupancy"]),
     "jobs": (OPERATORS, []),
     "cancel_job": (OPERATORS, ["job"]),
     "ws_audit": (HOUSEHOLDS, []),

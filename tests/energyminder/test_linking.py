@@ -1,8 +1,10 @@
+import re
 from datetime import date, timedelta
 
 import pandas as pd
 import pytest
 from django.core.exceptions import ValidationError
+from django.test import Client
 
 from energyminder.linking import link_meter
 from households.models import Household
@@ -37,7 +39,34 @@ def test_a_join_link_carries_its_code_through_sign_up(client, code):
     account = {"email": "new@example.org", "password1": PASSWORD, "consent": "on"}
     page = client.post("/account/signup/", account | {"version": form.consent_text.pk}, follow=True)
     page = client.post("/meter/", {"code": page.context["form"]["code"].value()}, follow=True)
-    assert "You used 300 kWh" in text_of(page)
+    assert "You used about 300 kWh" in text_of(page)
+
+
+def test_the_code_is_still_there_in_the_browser_that_confirms(client, code, settings, mailoutbox):
+    settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+    version = client.get(f"/join/{code}/", follow=True).context["form"].consent_text.pk
+    account = {"email": "new@example.org", "password1": PASSWORD, "consent": "on"}
+    client.post("/account/signup/", account | {"version": version})
+    phone, confirmation = Client(), re.search(r"/account/confirm\S+", mailoutbox[0].body)[0]
+    assert "new@example.org Yes, this is my address" in text_of(phone.get(confirmation))
+    phone.post(confirmation)
+    page = phone.post(
+        "/account/login/", {"login": account["email"], "password": PASSWORD}, follow=True
+    )
+    assert page.context["form"]["code"].value().replace("-", "") == code
+
+
+def test_a_wrong_moving_in_date_can_be_put_right(client, operator, code, surveyed):
+    household = HouseholdFactory()
+    link(household, code, moved_in=date(2025, 2, 20))
+    reopen = f"/operate/links/{Occupancy.objects.exclude(end=None).get().pk}/reopen/"
+    assert "has a later link" in text_of(client.post(reopen, follow=True))
+
+    client.post(f"/operate/links/{household.occupancies.get().pk}/cancel/")
+    client.post(reopen)
+    link(household, invite_unclaimed().get().code)
+
+    assert (household.occupancies.get().start, len(values_of(household))) == (None, 3)
 
 
 def test_a_code_works_once(code):

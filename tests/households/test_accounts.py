@@ -1,4 +1,5 @@
 import re
+import socket
 
 import pytest
 from django.core.management import CommandError
@@ -69,6 +70,15 @@ def test_a_reset_is_mailed_where_there_is_mail(client, db, settings, mailoutbox)
     settings.SENDS_MAIL = True
     client.post("/account/password/reset/", {"email": UserFactory().email})
     assert "/account/password/reset/key/" in mailoutbox[0].body
+
+
+def test_a_mail_server_that_is_down_gets_a_sentence(client, db, settings):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = not_listening.getsockname()
+        page = client.post("/account/password/reset/", {"email": UserFactory().email}, follow=True)
+    assert "could not send the email" in text_of(page)
 
 
 def test_createsuperuser_makes_an_operator_who_may_also_take_part(client, command):

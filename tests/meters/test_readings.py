@@ -112,6 +112,13 @@ def test_the_window_ends_where_most_participants_have_data(db):
     assert newest_common_day(participants()) == LAST_DAY - timedelta(3)
 
 
+def test_those_who_moved_out_do_not_hold_the_window_back(home):
+    store_days({"a": 1, "b": 1, "c": 1})
+    for meter in "bc":
+        house(HouseholdFactory(), meter, end=date(2025, 2, 10))
+    assert newest_common_day(participants()) == LAST_DAY
+
+
 def test_a_day_that_has_only_begun_does_not_end_the_window(home):
     store(("01-01", "01-02", 5), ("01-02", "01-02 03:00", 1))
     assert newest_common_day(participants()) == date(2025, 1, 1)

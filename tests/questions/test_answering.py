@@ -34,6 +34,7 @@ def test_a_new_study_has_six_expert_questions(db):
         ({"kind": Kind.AGREE}, "5", 5, "Strongly agree"),
         ({"kind": Kind.CHOICE, "options": ["Gas", "None"]}, "1", 1, "None"),
         ({"kind": Kind.NUMBER, "unit": "loads"}, "2,5", 2.5, "2.5 loads"),
+        ({"kind": Kind.NUMBER, "unit": "people"}, "1", 1, "1"),
     ],
 )
 def test_each_kind_is_stored_and_read_back(client, household, fields, given, value, shown):

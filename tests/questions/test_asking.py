@@ -27,6 +27,12 @@ def test_a_posed_question_waits_for_review(client, household):
     assert "How many loaves? Waiting for review" in text_of(page)
 
 
+@pytest.mark.parametrize("typed", ["Gas, None", "Gas\n\n None \n"])
+def test_options_go_on_lines_or_between_commas(client, household, typed):
+    ask(client, kind="choice", options=typed)
+    assert Question.objects.get().options == ["Gas", "None"]
+
+
 def test_fields_of_another_kind_are_dropped(client, household):
     ask(client, unit="kg", minimum="nonsense", options="a\nb")
     assert Question.objects.values_list("unit", "minimum", "options").get() == ("", None, [])

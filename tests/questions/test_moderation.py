@@ -133,6 +133,7 @@ def test_lists_cost_the_same_however_long(client, moderator, url):
         ("More than > 3?", "More than < 3?", False),
         ("Does gas heat water?", "Does water heat gas?", False),
         ("Do you have an electric heater?", "Do you have a heater?", False),
+        ("Is it insulated?", "Is it isolated?", False),
         ("kW", "kWh", False),
     ],
 )

@@ -27,6 +27,8 @@ def rows(file, **options):
     "lines",
     [
         [HEADER, "007,2025-01-13T17:00Z,2025-01-13T23:00Z,1234.5"],
+        [HEADER, "007,2025-01-13 18:00,2025-01-13 23:59,1234.5"],
+        [HEADER, "007,2025-01-13 18:00,2025-01-13 23:59:59,1234.5"],
         [HEADER, "007,2025-01-13T18:00:00+01:00,2025-01-14,1234.5"],
         [HEADER, "007,2025-01-13 18:00 UTC+1,2025-01-13 24:00,1.2345E3"],
         ["KWH;Meter;Start;End;", "1.234,5;007;13.01.2025 18:00;14.01.2025 00:00;"],
@@ -122,6 +124,7 @@ def test_a_period_may_have_a_row_of_each_sign():
         ([HEADER, "a,0025-01-13,2025-01-14,1"], "row 2: .* is not between 1971 and 2099"),
         ([HEADER, "a,2025-03-30 02:30,2025-03-31,1"], "row 2: .* never happened in Europe/Zurich"),
         ([HEADER, "a,2025-01-14,2025-01-13,1"], "row 2: the end is not after the start"),
+        ([HEADER, "a,2025-09-01,2025-09-30,1", "a,2025-10-01,2025-10-31,1"], "row 2: .* excluded"),
         ([HEADER, "a,2023-01-01,2025-01-01,1"], "row 2: the period is longer than 400 days"),
         ([HEADER, f"a,{HOUR},1", f"a,{HOUR},2"], "row 3: meter 'a' has another reading .* row 2"),
         ([HEADER, f"a,{HOUR},1", "a,2025-01-13T00:30Z,2025-01-13T02:00Z,1"], "row 3: .* another"),
