@@ -21,7 +21,6 @@ class Fit(models.Model):
     revision = models.CharField(max_length=64)  # of the data that it saw
     last_day = models.DateField(null=True)
     households = models.PositiveIntegerField()
-    respondents = models.PositiveIntegerField()
     homes_needed = models.PositiveIntegerField()
     verdict = models.CharField(max_length=30, choices=Verdict)
     cv_r2 = models.FloatField(null=True)

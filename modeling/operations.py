@@ -27,7 +27,6 @@ def refit(methods: Sequence[str], progress: Progress = lambda share: None) -> li
                 revision=revision,
                 last_day=last_day,
                 households=len(survey),
-                respondents=survey.respondents,
                 homes_needed=METHODS[method].min_homes,
                 verdict=audit.verdict,
                 cv_r2=audit.cv_r2,

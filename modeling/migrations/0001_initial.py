@@ -30,7 +30,6 @@ class Migration(migrations.Migration):
                 ("revision", models.CharField(max_length=64)),
                 ("last_day", models.DateField(null=True)),
                 ("households", models.PositiveIntegerField()),
-                ("respondents", models.PositiveIntegerField()),
                 ("homes_needed", models.PositiveIntegerField()),
                 (
                     "verdict",
