@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from channels.layers import get_channel_layer
-from django.db import DatabaseError
+from django import db
 
 from audits import queries
 from households.queries import household_of
@@ -26,7 +26,7 @@ async def relay(edition: str) -> None:
         await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
         try:
             newest = await current_edition()
-        except DatabaseError:
+        except db.Error:
             logger.exception("Could not look for a newer audit")
             continue
         if newest != edition:

@@ -1,5 +1,6 @@
 """The `energyminder` command, which is also `manage.py`."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -13,5 +14,7 @@ def main() -> None:
         return
     if sys.argv[1:2] == ["demo"]:
         os.environ["ENERGYMINDER_DEMO"] = "true"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # results are files, whatever the locale
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "energyminder.settings")
     execute_from_command_line()

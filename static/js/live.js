@@ -5,27 +5,37 @@ import { announce } from "./site.js";
 const LONGEST_WAIT_MS = 30_000;
 const region = () => document.getElementById("live");
 
-async function refresh() {
-  await htmx.ajax("GET", location.pathname, { target: "#live", select: "#live", swap: "outerHTML" });
-  announce(region().dataset.updated);
+let requested = false;
+
+function refresh() {
+  htmx.ajax("GET", location.pathname, { target: "#live", select: "#live", swap: "outerHTML" });
 }
 
-function offer(edition) {
-  if (edition === region().dataset.edition) return;
-  // Never pull the page from under someone who is trying an answer or reading a table.
-  if (region().querySelector("details[open], :focus-visible")) {
+// Never pull the page from under someone who is trying an answer or reading a table.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target !== region() || !detail.shouldSwap) return;
+  if (!requested && region().querySelector("details[open], :focus-visible")) {
+    detail.shouldSwap = false;
     document.getElementById("newer").hidden = false;
   } else {
-    refresh();
+    announce(region().dataset.updated);
   }
-}
+  requested = false;
+});
+
+document.addEventListener("click", (event) => {
+  if (!event.target.closest("#newer")) return;
+  requested = true;
+  refresh();
+});
 
 function listen(waitMs = 1000) {
   const socket = new WebSocket(location.origin.replace("http", "ws") + region().dataset.socket);
   socket.onopen = () => (waitMs = 1000);
-  socket.onmessage = (message) => offer(JSON.parse(message.data).edition);
+  socket.onmessage = (message) => {
+    if (JSON.parse(message.data).edition !== region().dataset.edition) refresh();
+  };
   socket.onclose = () => setTimeout(listen, waitMs, Math.min(2 * waitMs, LONGEST_WAIT_MS));
 }
 
-document.addEventListener("click", (event) => event.target.closest("#newer") && refresh());
 listen();

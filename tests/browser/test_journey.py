@@ -108,6 +108,12 @@ def read_audit(home):
     home.sees("our estimate for you would be")
 
 
+def correct_readings(study, kwh_a_day):
+    days = [f"h0,2025-02-{day:02},2025-02-{day:02} 24:00,{kwh_a_day}" for day in range(1, 29)]
+    (study.folder / "later.csv").write_text("\n".join(["meter,start,end,kwh", *days]))
+    study.run("import_readings", "later.csv")
+
+
 @pytest.mark.parametrize(("width", "scheme"), [(320, "light"), (1280, "dark")])
 def test_join_answer_ask_approve_audit(study, visitor, width, scheme):
     home, staff = visitor(study.url, width, scheme), visitor(study.url, width, scheme)
@@ -117,11 +123,12 @@ def test_join_answer_ask_approve_audit(study, visitor, width, scheme):
     approve(staff)
     read_audit(home)
 
-    # New readings reach the open page through a job and the socket, without a reload.
-    home.page.reload()
+    # New readings reach the open page through a job and the socket. It waits while a card is in
+    # use, and otherwise updates by itself.
     home.page.evaluate("window.neverReloaded = true")
-    days = [f"h0,2025-02-{day:02},2025-02-{day:02} 24:00,41" for day in range(1, 29)]
-    (study.folder / "later.csv").write_text("\n".join(["meter,start,end,kwh", *days]))
-    study.run("import_readings", "later.csv")
+    correct_readings(study, kwh_a_day=40)
+    home.press("Show the newest version")
+    home.sees("1,200")
+    correct_readings(study, kwh_a_day=41)
     home.sees("1,230")
     assert home.page.evaluate("window.neverReloaded")
