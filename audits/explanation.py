@@ -14,7 +14,7 @@ from audits.standing import Standing, own_usage, standing_of
 from households import privacy
 from households.models import Household
 from households.queries import current_study
-from modeling.methods.model import AuditModel
+from modeling.methods.model import AuditModel, Explanation
 from modeling.models import Fit
 from modeling.queries import newest_fit
 from questions import categories, queries, values
@@ -62,9 +62,9 @@ class Audit:
     def average(self) -> int:
         return round(self.peers.average)
 
-    @cached_property
+    @property
     def estimate(self) -> int:
-        return self._in_own_window(self.model.explain(self._values).estimate)
+        return self._in_own_window(self._explanation.estimate)
 
     @property
     def ledger(self) -> list[Line]:
@@ -84,7 +84,7 @@ class Audit:
 
     @cached_property
     def topics(self) -> list[Topic]:
-        effects = self.model.explain(self._values).effects
+        effects = self._explanation.effects
         cards = [
             Card(question, self._values[question.key], self._in_own_window(effects[question.key]))
             for question in self._named
@@ -138,6 +138,10 @@ class Audit:
         return queries.values_of(self.household)
 
     @cached_property
+    def _explanation(self) -> Explanation:
+        return self.model.explain(self._values)
+
+    @cached_property
     def _named(self) -> list[Question]:
         """An effect is a statistic about those who answered, so they too must be a crowd."""
         shared = {term.question for term in self.model.terms if privacy.is_crowd(term.answers)}
@@ -146,7 +150,7 @@ class Audit:
         return [still_open[key] for key in keys if key in still_open]
 
     def _in_own_window(self, kwh: float) -> int:
-        """A home shown an earlier window gets the model's figures at that season's level."""
+        """A home shown another window gets the model's figures at that season's level."""
         season = self.peers.average / self.fitted.average if self.fitted.average else 1
         return round(kwh * season)
 

@@ -12,7 +12,6 @@ from audits.standing import own_usage, standing_of
 from households import privacy
 from households.access import for_household
 from households.models import Household
-from meters.queries import current_occupancy
 from meters.usage import Period
 from questions import values
 from questions.queries import unseen_questions
@@ -69,11 +68,12 @@ def what_if(request: HttpRequest, household: Household, question_id: int) -> Htt
 
 
 def _shared_context(household: Household) -> dict[str, Any]:
+    occupancy = household.occupancies.order_by("pk").last()
     return {
         # Read before the page's data, so that a fit in between brings a refresh.
         "edition": queries.edition(),
-        "has_meter": current_occupancy(household) is not None,
-        "occupancy": household.occupancies.order_by("pk").last(),
+        "has_meter": occupancy is not None and occupancy.end is None,
+        "occupancy": occupancy,
         "has_questions": unseen_questions(household).exists(),
         "min_homes": privacy.MIN_HOMES,
     }

@@ -14,8 +14,9 @@ from django.utils import timezone
 from households.operations import lock_time_zone
 from jobs.registry import Progress
 from meters.days import PACKED, cut_into_days, day_of
-from meters.formats.readings import LONGEST_INTERVAL, Readings
+from meters.formats.readings import Readings, is_bill
 from meters.models import Bill, Import, Meter, MeterDay
+from meters.queries import published_imports
 
 T = TypeVar("T")
 
@@ -26,14 +27,13 @@ ABANDONED_AFTER = timedelta(days=1)
 def store_readings(files: Sequence[Readings], progress: Progress = lambda share: None) -> int:
     """Store all of the files or none, later ones correcting earlier ones. Count the new ones."""
     zone = lock_time_zone()
-    published = Import.objects.exclude(published_at=None)
     sources: dict[str, Import] = {}
     drafts: list[Import] = []
     written, total = 0, sum(len(readings.rows) for readings in files)
     try:
         for readings in files:
             digest = readings.digest
-            source = sources.pop(digest, None) or published.filter(digest=digest).first()
+            source = sources.pop(digest, None) or published_imports().filter(digest=digest).first()
             if source is None:
                 source = Import.objects.create(name=PurePath(readings.file).name, digest=digest)
                 drafts.append(source)
@@ -66,8 +66,8 @@ def discard_abandoned(*, now: datetime) -> None:
 def _write(source: Import, readings: Readings, zone: ZoneInfo) -> Iterator[int]:
     """Yield the number of readings in each batch, once it is written."""
     meters = utility_meters(readings.meters)
-    is_bill = readings.rows.end - readings.rows.start > LONGEST_INTERVAL
-    bills = readings.rows.loc[is_bill, ["meter", "start", "end", "kwh"]]
+    billed = is_bill(readings.rows)
+    bills = readings.rows.loc[billed, ["meter", "start", "end", "kwh"]]
     for batch in _batches(bills.itertuples(index=False, name=None)):
         Bill.objects.bulk_create(
             Bill(
@@ -83,7 +83,7 @@ def _write(source: Import, readings: Readings, zone: ZoneInfo) -> Iterator[int]:
             for meter, start, end, kwh in batch
         )
         yield len(batch)
-    for days in _batches(cut_into_days(readings.rows[~is_bill], zone)):
+    for days in _batches(cut_into_days(readings.rows[~billed], zone)):
         MeterDay.objects.bulk_create(
             MeterDay(
                 source=source,
@@ -102,7 +102,7 @@ def _write(source: Import, readings: Readings, zone: ZoneInfo) -> Iterator[int]:
 @transaction.atomic
 def _publish(sources: list[Import]) -> None:
     """A file that was stored before is not stored again, but it does become the newest."""
-    newest = Import.objects.exclude(published_at=None).order_by("-published_at")[: len(sources)]
+    newest = published_imports().reverse()[: len(sources)]
     if list(newest) == sources[::-1]:
         return
     now = timezone.now()

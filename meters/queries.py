@@ -14,6 +14,11 @@ def current_occupancy(household: Household) -> Occupancy | None:
     return household.occupancies.filter(end=None).select_related("meter").first()
 
 
+def published_imports() -> QuerySet[Import]:
+    """In order of precedence: the last one wins."""
+    return Import.objects.exclude(published_at=None).order_by("published_at")
+
+
 def meters(search: str = "") -> QuerySet[Meter]:
     """The utility's meters, without any that only an unfinished import has named."""
     published = Q(meter=OuterRef("pk"), source__published_at__isnull=False)

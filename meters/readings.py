@@ -19,8 +19,9 @@ from households.models import Household
 from households.queries import current_study
 from meters import precedence
 from meters.days import midnights, unpack
-from meters.models import Bill, Import, MeterDay, Occupancy
+from meters.models import Bill, MeterDay, Occupancy
 from meters.precedence import Energy, Floats
+from meters.queries import published_imports
 from meters.usage import MIN_COVERAGE, DailyUsage, Period
 
 METERS_IN_A_QUERY = 500
@@ -111,8 +112,7 @@ def _occupancies(households: QuerySet[Household]) -> QuerySet[Any]:
 
 def _import_ranks() -> dict[int, int]:
     """The published imports, numbered from the oldest."""
-    published = Import.objects.exclude(published_at=None).order_by("published_at")
-    return {pk: rank for rank, pk in enumerate(published.values_list("pk", flat=True))}
+    return {pk: rank for rank, pk in enumerate(published_imports().values_list("pk", flat=True))}
 
 
 def _metered_days(

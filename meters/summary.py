@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from meters import precedence
-from meters.formats.readings import LONGEST_INTERVAL, Readings
+from meters.formats.readings import Readings, is_bill
 
 
 @dataclass(frozen=True)
@@ -38,5 +38,5 @@ def _total(rows: pd.DataFrame) -> float:
     total = 0.0
     for _, of_meter in rows.groupby("meter", observed=True):
         periods = np.abs(of_meter[["start", "end", "kwh"]].to_numpy(dtype=float))
-        total += precedence.total(periods, is_bill=periods[:, 1] - periods[:, 0] > LONGEST_INTERVAL)
+        total += precedence.total(periods, is_bill=is_bill(of_meter).to_numpy())
     return round(total, 6)

@@ -38,16 +38,15 @@ def import_survey(
     with transaction.atomic():
         new_questions = _store_questions(table, drafts, now)
         stored = queries.ever_opened().in_bulk(field_name="key")
-        changed = store_answers(
-            survey_files.read_answers(answers, stored), now=now, progress=progress
-        )
-    return Imported(new_questions, *changed)
+        matrix = survey_files.read_answers(answers, stored)
+        changed = store_answers(matrix, now=now, progress=progress)
+    return Imported(new_questions, len(matrix), changed)
 
 
 def store_answers(
     matrix: pd.DataFrame, *, now: datetime, progress: Progress = lambda share: None
-) -> tuple[int, int]:
-    """Store homes × question keys. Count the homes, and the answers that changed."""
+) -> int:
+    """Store homes × question keys. Count the answers that changed."""
     homes = _households(list(matrix.index), now)
     question_ids = dict(Question.objects.values_list("key", "pk"))
     rows = [homes[name].pk for name in matrix.index]
@@ -57,7 +56,7 @@ def store_answers(
         (rows[row], columns[column]): float(given[row, column])
         for row, column in np.argwhere(~np.isnan(given))
     }
-    return len(matrix), import_answers(cells, now=now, progress=progress)
+    return import_answers(cells, now=now, progress=progress)
 
 
 def _store_questions(table: Table, drafts: Mapping[int, Question], now: datetime) -> int:
@@ -102,11 +101,11 @@ def _updated(stored: Question, draft: Question) -> Question:
 def _households(names: Collection[str], now: datetime) -> dict[str, Household]:
     """Find each home by its survey id, else as its meter's only tenant so far, else make it."""
     homes = {home.survey_id: home for home in Household.objects.exclude(survey_id="")}
-    meters = utility_meters([name for name in names if name not in homes])
+    unknown = set(names) - set(homes)
+    meters = utility_meters(unknown)
     first_tenancies = Occupancy.objects.filter(
         start=None, end=None, meter__owner=None, household__survey_id=""
     ).select_related("household", "meter")
-    unknown = set(names) - set(homes)
     for tenancy in first_tenancies:
         if (name := tenancy.meter.identifier) in unknown:
             household_operations.name_in_survey(tenancy.household, name)

@@ -6,12 +6,12 @@ from django.utils.translation import gettext_lazy as _
 
 from questions import categories, moderation, validation
 from questions.models import Kind, Question, Rule
-from questions.numbers import read_number
+from questions.numbers import as_typed, read_number
 
 
 class TypedNumberField(forms.Field):
     def prepare_value(self, value: Any) -> Any:
-        return f"{value:.15g}" if isinstance(value, float) else value
+        return as_typed(value) or value
 
     def to_python(self, value: Any) -> float | None:
         return read_number(value) if value and value.strip() else None

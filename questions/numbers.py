@@ -54,6 +54,11 @@ def write_number(number: float) -> str:
     return formats.number_format(digits, force_grouping=abs(number) >= 10_000)
 
 
+def as_typed(number: object) -> str:
+    """In full and ungrouped, for a box in which it can be edited. Anything else is empty."""
+    return f"{number:.15g}" if isinstance(number, float) else ""
+
+
 def _tidy(typed: str) -> str:
     # The space keeps 2½ from becoming 21/2.
     spaced = re.sub(r"(?=[¼-¾⅐-⅞])", " ", typed)

@@ -39,7 +39,7 @@ class Readings:
 
         # Export, import and bills may cover the same time; rows within one of them may not.
         channel = rows.meter.cat.codes.astype(np.int64) * 4
-        channel += np.signbit(rows.kwh) * 2 + (length > LONGEST_INTERVAL)
+        channel += np.signbit(rows.kwh) * 2 + is_bill(rows)
         order = np.lexsort((rows.start, channel))
         rows, channel = rows.iloc[order], channel.iloc[order]
         overlaps = (channel.diff() == 0) & (rows.start < rows.end.shift())
@@ -69,6 +69,10 @@ class Readings:
             self.rows[["meter", "start", "end", "kwh"]], index=False
         )
         return hashlib.sha256(np.sort(hashes).tobytes()).hexdigest()
+
+
+def is_bill(rows: pd.DataFrame) -> "pd.Series[bool]":
+    return rows.end - rows.start > LONGEST_INTERVAL
 
 
 def count_rows(count: int) -> str:

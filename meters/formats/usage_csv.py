@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from meters.formats.numbers import number_reader
-from meters.formats.readings import LONGEST_INTERVAL, MAX_ID_LENGTH, Readings, count_rows
+from meters.formats.readings import MAX_ID_LENGTH, Readings, count_rows, is_bill
 from meters.formats.stamps import read_periods
 from meters.formats.table import Source, Table, read_table
 
@@ -47,7 +47,7 @@ def _exclude_ends(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _refuse_included_last_days(table: Table, rows: pd.DataFrame) -> None:
     """Read as they stand, bills for 1 to 30 September would be scaled up for a missing day."""
-    bills = rows[rows.end - rows.start > LONGEST_INTERVAL]
+    bills = rows[is_bill(rows)]
     gaps = bills.start.shift(-1) - bills.end
     gaps = gaps[bills.meter.eq(bills.meter.shift(-1)) & (gaps >= 0)]
     one_day = gaps.between(23 * 3600, 25 * 3600)

@@ -6,10 +6,12 @@ from django.utils.translation import gettext as _
 
 from questions import values
 from questions.models import Decision, Question, Response
+from questions.numbers import as_typed
 
 register = template.Library()
 register.filter(values.buttons)
 register.filter(values.range_of)
+register.filter(as_typed)
 
 
 @register.filter
@@ -17,11 +19,6 @@ def said(response: Response) -> str:
     if response.value is None:
         return response.get_state_display()
     return values.write(response.question, response.value)
-
-
-@register.filter
-def as_typed(number: object) -> str:
-    return f"{number:.15g}" if isinstance(number, float) else ""
 
 
 @register.filter
