@@ -46,8 +46,8 @@ def load(seed: int, *options: str) -> CrowdStudy:
         def survey(homes: Path) -> Survey:
             answers = read_answers(Source.open(homes / "answers.csv"), questions)
             kwh = pd.read_csv(homes / "usage.csv", index_col="meter").kwh[answers.index]
-            counts = {key: len(question.options) for key, question in questions.items()}
-            return Survey(answers, kwh.to_numpy() * OUTCOME_DAYS / DAYS_IN_BILL, counts)
+            choices = {key: question.options for key, question in questions.items()}
+            return Survey(answers, kwh.to_numpy() * OUTCOME_DAYS / DAYS_IN_BILL, choices)
 
         decoys = set(json.loads((folder / "truth.json").read_text())["decoys"])
         numeric = [key for key, question in questions.items() if question.kind == "number"]

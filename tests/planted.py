@@ -29,7 +29,7 @@ def survey(homes=150, seed=0, filled=0.8):
     ).astype(float)
     kwh = 200 + 300 * answers.sauna + 60 * answers.people + 200 * (answers.heating == 1)
     usage = kwh.to_numpy() + rng.normal(0, 30, homes)
-    return Survey(answers.where(rng.random(answers.shape) < filled), usage, {"heating": 3})
+    return Survey(answers.where(rng.random(answers.shape) < filled), usage, {"heating": HEATING})
 
 
 def load(homes=150):

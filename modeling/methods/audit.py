@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from modeling.methods import paper, screened
 from modeling.methods.model import AuditModel
 from modeling.methods.survey import Floats, Survey
+from modeling.methods.taming import tame
 
 FOLDS = 5
 
@@ -27,7 +28,7 @@ class Method:
 
 METHODS = {
     "paper": Method(paper.fit, lambda survey: survey, min_homes=15, must_beat_average=False),
-    "screened": Method(screened.fit, screened.tame, min_homes=100, must_beat_average=True),
+    "screened": Method(screened.fit, tame, min_homes=100, must_beat_average=True),
 }
 
 

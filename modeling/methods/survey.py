@@ -13,6 +13,7 @@ Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 MAX_TIMES_MEDIAN = 20
+YES_NO = {"yes": 1, "no": 0, "true": 1, "false": 0}
 
 
 class Feature(NamedTuple):
@@ -31,7 +32,25 @@ class Survey:
 
     answers: pd.DataFrame
     usage: Floats
-    option_counts: Mapping[str, int] = field(default_factory=dict)
+    options: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of choice questions
+
+    @classmethod
+    def from_frames(cls, answers: pd.DataFrame, kwh: "pd.Series[float]") -> Self:
+        """From answers as `answers.csv` holds them, for the homes that both indexes name."""
+        kwh = kwh.reindex(answers.index).dropna()
+        columns, options = {}, {}
+        for key, given in answers.loc[kwh.index].items():
+            if pd.api.types.is_numeric_dtype(given):
+                columns[key] = given.astype(float)
+                continue
+            labels = sorted(set(given.dropna()))
+            if {str(label).casefold() for label in labels} <= YES_NO.keys():
+                values = {label: YES_NO[str(label).casefold()] for label in labels}
+            else:
+                values = {label: position for position, label in enumerate(labels)}
+                options[str(key)] = labels
+            columns[key] = given.map(values).astype(float)
+        return cls(pd.DataFrame(columns, kwh.index), kwh.to_numpy(dtype=float), options)
 
     def __len__(self) -> int:
         return len(self.usage)
@@ -43,12 +62,16 @@ class Survey:
     def homes(self, rows: Indices) -> Self:
         return replace(self, answers=self.answers.iloc[rows], usage=self.usage[rows])
 
+    def in_canonical_order(self) -> Self:
+        """Folds and bootstraps draw by position, which must not depend on who joined first."""
+        return self.homes(np.lexsort([self.usage, *self.answers.to_numpy(dtype=float).T]))
+
     def features(self, *, min_answers: int) -> list[Feature]:
         counts = self.answers.count()
         return [
             Feature(question, option)
             for question in counts.index[counts >= min_answers]
-            for option in range(self.option_counts.get(question, 0)) or [None]
+            for option in range(len(self.options.get(question, ()))) or [None]
         ]
 
 

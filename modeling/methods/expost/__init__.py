@@ -1,0 +1,1 @@
+"""The ex-post analysis. `analysis.analyze` runs all of it, and returns `findings.Findings`."""

@@ -1,0 +1,98 @@
+"""How large a supported question's effect is, and what shape a forest gives it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shap
+from statsmodels.regression.linear_model import OLS
+
+from households.privacy import is_crowd
+from modeling.methods.expost import forest
+from modeling.methods.expost.findings import Effect, Group, Interval
+from modeling.methods.expost.groups import Split
+from modeling.methods.expost.progress import Progress, part_of
+from modeling.methods.survey import Floats, Indices, Survey
+
+# TreeSHAP on every home and tree would cost as much as ten forests.
+EXPLAINED_TREES = 100
+EXPLAINED_IN_A_GROUP = 30
+EXPLAINED_AT_ONCE = 25
+# Scales and lists of options are public. Any other answer is named only if a crowd gave it.
+SCALE = {1, 2, 3, 4, 5}
+
+
+def describe(
+    survey: Survey,
+    supported: Sequence[tuple[Split, bool]],
+    trees: int,
+    rng: np.random.Generator,
+    progress: Progress = lambda share: None,
+) -> dict[str, Effect]:
+    """`supported` pairs each question with whether usage follows it in one direction."""
+    if not supported:
+        return {}
+    # One queue for all groups, so that their samples overlap as far as they can.
+    queue = rng.permutation(len(survey))
+    samples = {
+        split.key: [homes[queue[homes].argsort()][:EXPLAINED_IN_A_GROUP] for homes in split.members]
+        for split, _ in supported
+    }
+    sampled = np.unique(np.concatenate([homes for own in samples.values() for homes in own]))
+    attributions = explain(survey, sampled, min(trees, EXPLAINED_TREES), rng, progress)
+
+    effects = {}
+    for split, has_trend in supported:
+        groups = [
+            _group(split, homes, attributions[split.key][sampled.searchsorted(sample)])
+            for homes, sample in zip(split.members, samples[split.key], strict=True)
+        ]
+        unlike = None if has_trend else _most_unlike(split, survey.usage)
+        compared = split.values if unlike is None else split.group == unlike
+        slope = _slope(compared[split.answered], survey.usage[split.answered])
+        effects[split.key] = Effect(slope, unlike, groups)
+    return effects
+
+
+def explain(
+    survey: Survey, homes: Indices, trees: int, rng: np.random.Generator, progress: Progress
+) -> dict[str, Floats]:
+    """Each question's TreeSHAP values in kWh. shap raises if they do not add up."""
+    design = forest.Design.of(survey)
+    matrix = design.matrix(survey.answers)
+    grown = forest.grow(matrix, survey.usage, trees, rng, part_of(progress, 0, 0.2))
+    explainer = shap.TreeExplainer(grown)
+    values = np.empty((len(homes), matrix.shape[1]))
+    for start in range(0, len(homes), EXPLAINED_AT_ONCE):
+        batch = slice(start, start + EXPLAINED_AT_ONCE)
+        values[batch] = explainer.shap_values(matrix[homes[batch]], check_additivity=True)
+        progress(0.2 + 0.8 * start / len(homes))
+    return {key: values[:, own].sum(axis=1) for key, own in design.columns.items()}
+
+
+def _group(split: Split, homes: Indices, attributions: Floats) -> Group:
+    given = split.values[homes]
+    answers, counts = np.unique(given, return_counts=True)
+    is_public = not split.is_ordered or set(split.values[split.answered]) <= SCALE
+    return Group(
+        homes=len(homes),
+        mean_answer=float(given.mean()),
+        answers=answers.tolist() if is_public or is_crowd(counts.min()) else [],
+        shap_kwh=float(attributions.mean()),
+        shap_sd=float(attributions.std()),
+    )
+
+
+def _most_unlike(split: Split, usage: Floats) -> int:
+    """The group that stands out most from the others, for its size. Of two, the higher one."""
+    centred = usage - usage[split.answered].mean()
+    total = split.answered.sum()
+    scores = [
+        centred[homes].sum() / np.sqrt(len(homes) * (total - len(homes))) for homes in split.members
+    ]
+    return int(np.argmax(scores if len(scores) == 2 else np.abs(scores)))
+
+
+def _slope(compared: np.ndarray, usage: Floats) -> Interval:
+    design = np.column_stack([np.ones(len(usage)), compared - compared.mean()])
+    regression = OLS(usage, design).fit(cov_type="HC3")
+    return Interval(float(regression.params[1]), *regression.conf_int()[1].tolist())

@@ -1,0 +1,97 @@
+"""How well each learner predicts homes that it has not seen, and whose questions it needs."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LassoCV
+from sklearn.model_selection import KFold
+
+from modeling.methods.audit import FOLDS, METHODS
+from modeling.methods.expost import forest
+from modeling.methods.expost.findings import Interval, Learner, Skill
+from modeling.methods.expost.progress import Progress, equal_parts
+from modeling.methods.screening import MIN_ANSWERS
+from modeling.methods.survey import Floats, Survey, feature_matrix
+from modeling.methods.taming import robust_scaling
+
+LEARNERS: tuple[Learner, ...] = get_args(Learner)
+BOOTSTRAPS = 1000
+LASSO_PATH = np.geomspace(0.3, 0.003, 25)  # in standard deviations of usage
+
+
+def compare(
+    survey: Survey,
+    experts: Collection[str],
+    trees: int,
+    rng: np.random.Generator,
+    progress: Progress = lambda share: None,
+) -> list[Skill]:
+    """Every learner meets the same folds, and every interval the same resampled homes."""
+    everyone = tuple(survey.answers.columns[survey.answers.count() > 0])
+    askers = [
+        tuple(key for key in everyone if key in experts),
+        tuple(key for key in everyone if key not in experts),
+        everyone,
+    ]
+    folds = list(KFold(FOLDS, shuffle=True, random_state=rng.integers(2**32)).split(survey.usage))
+    distinct = [keys for keys in dict.fromkeys(askers) if keys]
+    reports = iter(equal_parts(progress, len(distinct) * FOLDS))
+
+    # With no question to go by, a learner estimates the average of the other folds.
+    estimates = {keys: np.empty((len(LEARNERS), len(survey))) for keys in [(), *distinct]}
+    for train, test in folds:
+        estimates[()][:, test] = survey.usage[train].mean()
+        for keys in distinct:
+            asked = replace(survey, answers=survey.answers[list(keys)])
+            estimates[keys][:, test] = _predict(
+                asked.homes(train), asked.answers.iloc[test], trees, rng, next(reports)
+            )
+
+    homes = len(survey)
+    resampled = rng.multinomial(homes, np.full(homes, 1 / homes), BOOTSTRAPS)
+    weights = np.vstack([np.ones(homes), resampled]).T
+    errors = {keys: (found - survey.usage) ** 2 @ weights for keys, found in estimates.items()}
+    by_experts, by_crowd, by_both = (1 - errors[keys] / errors[()] for keys in askers)
+    return [
+        Skill(learner, *map(_interval, r2))
+        for learner, *r2 in zip(
+            LEARNERS, by_experts, by_crowd, by_both, by_both - by_experts, strict=True
+        )
+    ]
+
+
+def _predict(
+    known: Survey, new: pd.DataFrame, trees: int, rng: np.random.Generator, progress: Progress
+) -> list[Floats]:
+    """Each learner's estimates for new homes. All scaling and selecting happens in here."""
+    design = forest.Design.of(known)
+    if not design.features or np.ptp(known.usage) == 0:
+        return [np.full(len(new), known.usage.mean())] * len(LEARNERS)
+    grown = forest.grow(design.matrix(known.answers), known.usage, trees, rng, progress)
+    estimates = {
+        "forest": grown.predict(design.matrix(new)),
+        "lasso": _lasso(known, new),
+        **{name: method.fit(known).predict(new) for name, method in METHODS.items()},
+    }
+    return [estimates[learner] for learner in LEARNERS]
+
+
+def _lasso(known: Survey, new: pd.DataFrame) -> Floats:
+    """Scaled among those who answered, so that a rarely answered question must show more."""
+    if not (features := known.features(min_answers=MIN_ANSWERS)):
+        return np.full(len(new), known.usage.mean())
+    values = feature_matrix(known.answers, features)
+    scaling = robust_scaling(values)
+    # Homes may come sorted by their answers, so the inner folds are shuffled too.
+    inner = KFold(FOLDS, shuffle=True, random_state=0)
+    lasso = LassoCV(alphas=LASSO_PATH * known.usage.std(), cv=inner, tol=1e-3, max_iter=5000)
+    lasso.fit(np.nan_to_num(scaling.scores(values)), known.usage)
+    return lasso.predict(np.nan_to_num(scaling.scores(feature_matrix(new, features))))
+
+
+def _interval(r2: Floats) -> Interval:
+    """The first figure is from the homes as they are, and the others from resamples."""
+    return Interval(float(r2[0]), *np.percentile(r2[1:], [2.5, 97.5]).tolist())
