@@ -34,6 +34,10 @@ class Card:
     def answer(self) -> str:
         return values.write(self.question, self.value)
 
+    @property
+    def why(self) -> str:
+        return self.question.why or str(self.question.topic.why)
+
 
 @dataclass(frozen=True)
 class Topic:
@@ -67,12 +71,19 @@ class Audit:
         return self._in_own_window(self._explanation.estimate)
 
     @property
+    def cards(self) -> list[Card]:
+        return [card for topic in self.topics for card in topic.cards]
+
+    @property
+    def other_answers(self) -> int:
+        return self.estimate - self.average - sum(card.kwh for card in self.cards)
+
+    @property
     def ledger(self) -> list[Line]:
-        explained = self.average + sum(topic.kwh for topic in self.topics)
         lines = [
             Line(_("Average home"), self.average, is_total=True),
             *(Line(topic.category.label, topic.kwh) for topic in self.topics),
-            Line(_("Other answers"), self.estimate - explained),
+            Line(_("Other answers"), self.other_answers),
             Line(_("Our estimate"), self.estimate, is_total=True),
         ]
         if self.standing:
@@ -125,8 +136,7 @@ class Audit:
         return self.unused[:MAX_UNUSED_CARDS]
 
     def card_for(self, question_id: int) -> Card | None:
-        cards = (card for topic in self.topics for card in topic.cards)
-        return next((card for card in cards if card.question.pk == question_id), None)
+        return next((card for card in self.cards if card.question.pk == question_id), None)
 
     def estimate_if(self, question: Question, value: float) -> int:
         return self._in_own_window(

@@ -7,4 +7,4 @@ urlpatterns = [
     path("audit/", views.audit, name="audit"),
     path("audit/what-if/<int:question_id>/", views.what_if, name="what_if"),
 ]
-websocket_urlpatterns = [path("ws/audit/", consumers.EditionConsumer.as_asgi(), name="ws_audit")]
+websocket_urlpatterns = [path("ws/audit/", consumers.AuditConsumer.as_asgi(), name="ws_audit")]

@@ -8,11 +8,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from audits import charts, queries
 from audits.explanation import audit_of
-from audits.standing import own_usage, standing_of
+from audits.overview import overview_of
 from households import privacy
 from households.access import for_household
 from households.models import Household
-from meters.usage import Period
 from questions import values
 from questions.queries import unseen_questions
 
@@ -20,17 +19,14 @@ from questions.queries import unseen_questions
 @for_household
 def usage(request: HttpRequest, household: Household) -> HttpResponse:
     context = _shared_context(household)
-    comparison = queries.newest_comparison()
-    if own := own_usage(household):
-        standing = standing_of(own, comparison, comparison.last_day if comparison else None)
-        window = Period.window_to(own.period.last_day)
-        if standing and not standing.has_newer:
-            window = standing.window
+    if overview := overview_of(household):
+        standing = overview.standing
         context |= {
             "has_readings": True,
             "standing": standing,
-            "days": charts.by_day(own, window, comparison),
-            "months": charts.by_month(own, comparison),
+            "days": charts.by_day(overview.days),
+            "months": charts.by_month(overview.months),
+            "months_from_bills": overview.months_from_bills,
         }
         if standing and standing.peers:
             context["beside"] = charts.beside_others(standing, standing.peers)
@@ -72,6 +68,7 @@ def _shared_context(household: Household) -> dict[str, Any]:
     return {
         # Read before the page's data, so that a fit in between brings a refresh.
         "edition": queries.edition(),
+        "socket": "/ws/audit/",
         "has_meter": occupancy is not None and occupancy.end is None,
         "occupancy": occupancy,
         "has_questions": unseen_questions(household).exists(),

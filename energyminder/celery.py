@@ -12,6 +12,7 @@ SECONDS_BETWEEN = {
     "jobs.tasks.recover_lost_jobs": 10,
     "jobs.tasks.forget_old_jobs": 3600,
     "meters.tasks.discard_abandoned_imports": 3600,
+    "energyminder.tasks.discard_old_exports": 600,
     "households.tasks.clear_sessions": 3600,
 }
 app.conf.beat_schedule = {

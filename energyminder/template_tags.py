@@ -1,5 +1,7 @@
 """Tags and filters that every template has."""
 
+from decimal import Decimal
+
 from django import template
 from django.conf import settings
 from django.template import Context
@@ -8,7 +10,9 @@ from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
+from households.charts import Value
 from households.models import Study
 
 register = template.Library()
@@ -45,6 +49,31 @@ def amount(number: float) -> str:
 def signed(number: float) -> str:
     size = amount(abs(number))
     return size if size == "0" else ("+" if number > 0 else "−") + size
+
+
+@register.filter
+def fixed(number: float | None, places: int) -> str:
+    return "–" if number is None else number_format(f"{number:z.{places}f}").replace("-", "−")
+
+
+@register.filter
+def size(number: float) -> str:
+    """Signed, to three significant digits."""
+    digits = Decimal(f"{abs(number):.3g}")
+    return ("−" if number < 0 else "+") + number_format(digits, force_grouping=True)
+
+
+@register.filter
+def chance(p: float) -> str:
+    return f"{p:.1e}".replace("e-0", "e-").replace("-", "−") if p < 0.001 else fixed(p, 4)
+
+
+@register.filter
+def cell(value: Value) -> str:
+    """One of a chart's values, for its table."""
+    if isinstance(value, tuple):
+        return _("%(low)s to %(high)s") % {"low": cell(value[0]), "high": cell(value[1])}
+    return "–" if value is None else number_format(f"{value:z.10g}", force_grouping=True)
 
 
 @register.filter

@@ -1,8 +1,11 @@
 from allauth.account.urls import urlpatterns as allauth_patterns
 from django.conf import settings
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 import audits.urls
+from energyminder import consumers
+from energyminder.exports import views as exports
 from energyminder.views import jobs, joining, site
 
 # allauth also routes sign-in by emailed code and other flows that we don't offer.
@@ -32,6 +35,10 @@ urlpatterns = [
     path("operate/links/<int:occupancy_id>/cancel/", joining.cancel_link, name="cancel_link"),
     path("operate/jobs/", jobs.job_list, name="jobs"),
     path("operate/jobs/<int:job_id>/cancel/", jobs.cancel_job, name="cancel_job"),
+    path("exports/", exports.exports, name="exports"),
+    path("exports/<int:export_id>/file/", exports.download, name="download_export"),
+    path("api/", RedirectView.as_view(pattern_name="v1:docs"), name="api"),
+    path("api/v1/", include("energyminder.api.urls")),
     path("", include(audits.urls)),
     path("", include("modeling.urls")),
     path("", include("questions.urls")),
@@ -41,4 +48,7 @@ urlpatterns = [
 if settings.DEMO:
     urlpatterns.append(path("demo/", include("energyminder.demo.urls")))
 
-websocket_urlpatterns = audits.urls.websocket_urlpatterns
+websocket_urlpatterns = [
+    *audits.urls.websocket_urlpatterns,
+    path("ws/jobs/", consumers.JobsConsumer.as_asgi(), name="ws_jobs"),
+]

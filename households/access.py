@@ -5,24 +5,28 @@ from functools import wraps
 from typing import Any, cast
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
 from households import queries
 from households.models import Role, User
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def signed_in_user(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
+def has_role(user: object, role: Role) -> bool:
+    return isinstance(user, User) and role in user.roles
+
+
 def for_household(view: View) -> View:
     """Pass the user's own household to the view; no URL ever names one."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         household = queries.household_of(request.user)
         return view(request, household, **kwargs) if household else redirect("consent")
 
@@ -32,8 +36,8 @@ def for_household(view: View) -> View:
 def for_role(role: Role) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
-        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-            if role not in signed_in_user(request).roles:
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+            if not has_role(request.user, role):
                 raise PermissionDenied
             return view(request, **kwargs)
 

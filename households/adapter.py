@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from households import queries
+from households.models import User
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +27,11 @@ class AccountAdapter(DefaultAccountAdapter):
             logger.error("Mail could not be sent: %s", type(error).__name__)
             problem = _("We could not send the email just now. Please try again in a few minutes.")
             messages.error(context.request, problem)
+
+    def set_password(self, user: User, password: str) -> None:
+        """Whoever knew the old password may have made a token."""
+        super().set_password(user, password)
+        user.api_tokens.all().delete()
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kw: Any

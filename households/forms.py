@@ -93,3 +93,9 @@ class SearchForm(forms.Form):
     @property
     def words(self) -> str:
         return self.cleaned_data["q"] if self.is_valid() else ""
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name"), max_length=80, help_text=_("What it is for, such as “My notebook”.")
+    )

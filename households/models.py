@@ -52,6 +52,19 @@ class User(AbstractBaseUser):
         return list(Role) if self.is_operator else self.granted_roles
 
 
+class ApiToken(models.Model):
+    """Lets a program act as its user. The secret itself is shown once, and never stored."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(_("name"), max_length=80)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField()
+    last_used_on = models.DateField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class ConsentText(models.Model):
     """One version of what households agree to. Never edited: the newest is offered."""
 

@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Max, QuerySet
@@ -43,3 +45,8 @@ def absolute_url(path: str, request: HttpRequest | None = None) -> str:
 def revision() -> str:
     """Changes whenever the set of participants does."""
     return str(participants().aggregate(Count("pk"), Max("consented_at")))
+
+
+def all_take_part(households: Collection[int]) -> bool:
+    """For stored copies of personal data, which may not be used once a home has left."""
+    return set(households) <= set(participants().values_list("pk", flat=True))

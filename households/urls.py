@@ -4,6 +4,8 @@ from households import views
 
 urlpatterns = [
     path("consent/", views.consent, name="consent"),
+    path("account/tokens/", views.api_tokens, name="api_tokens"),
+    path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke_token"),
     path("operate/study/", views.study_settings, name="study_settings"),
     path("operate/people/", views.people, name="people"),
     path("operate/people/<int:user_id>/", views.person, name="person"),

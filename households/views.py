@@ -2,12 +2,14 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from households import operations, queries
+from households import operations, queries, tokens
 from households.access import for_role, signed_in_user
-from households.forms import AccessForm, ConsentForm, SearchForm, StudyForm
+from households.forms import AccessForm, ConsentForm, SearchForm, StudyForm, TokenForm
 from households.models import Role, User
 from households.paging import page_of
 
@@ -21,6 +23,30 @@ def consent(request: HttpRequest) -> HttpResponse:
         form.record(signed_in_user(request))
         return redirect("link_meter")
     return render(request, "households/consent.html", {"form": form})
+
+
+def api_tokens(request: HttpRequest) -> HttpResponse:
+    user, form, secret = signed_in_user(request), TokenForm(request.POST or None), ""
+    if form.is_valid():
+        try:
+            secret = tokens.issue(user, form.cleaned_data["name"], now=timezone.now())
+            form = TokenForm()
+        except ValidationError as error:
+            form.add_error(None, error)
+    context = {
+        "form": form,
+        "secret": secret,
+        "first_url": queries.absolute_url(reverse("v1:me"), request),
+        "tokens": user.api_tokens.order_by("-pk"),
+    }
+    return render(request, "households/tokens.html", context)
+
+
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(signed_in_user(request).api_tokens, pk=token_id).delete()
+    messages.success(request, _("The token no longer works."))
+    return redirect("api_tokens")
 
 
 @for_role(Role.OPERATOR)

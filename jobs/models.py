@@ -53,3 +53,13 @@ class Job(models.Model):
     @property
     def is_unfinished(self) -> bool:
         return self.status in UNFINISHED
+
+
+class JobRecord(models.Model):
+    """The settings and result of one job, whose row is its status and so is never forgotten."""
+
+    job = models.OneToOneField(Job, models.PROTECT)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True

@@ -1,11 +1,13 @@
 """A job's life. Every change of state is a conditional UPDATE, so workers can race safely."""
 
+import uuid
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import F, QuerySet
 
-from jobs.models import UNFINISHED, Job, Status
+from jobs.models import UNFINISHED, Job, JobRecord, Status
 from jobs.registry import JobKind
 
 LOST_AFTER = timedelta(seconds=30)
@@ -20,6 +22,16 @@ def enqueue(kind: JobKind, *, key: str = "", **arguments: Any) -> Job:
         defaults={"kind": kind.name, "lane": kind.lane, "arguments": arguments},
     )
     return job
+
+
+@transaction.atomic
+def enqueue_for(kind: JobKind, record: JobRecord, **settings: Any) -> None:
+    """Save a new record with a job of its own, which is called with the record's `pk`."""
+    key = f"{kind.name}-{uuid.uuid4().hex}"
+    record.job = job = Job.objects.create(kind=kind.name, key=key, lane=kind.lane, **settings)
+    record.save()
+    job.arguments = {"pk": record.pk}
+    job.save()
 
 
 def enqueue_unless_failing(kind: JobKind, *, now: datetime) -> None:
@@ -73,7 +85,8 @@ def recover_lost(*, now: datetime) -> None:
 
 
 def forget_old(*, now: datetime) -> None:
-    Job.objects.filter(finished_at__lt=now - KEPT_FOR).delete()
+    unrecorded = {relation.name: None for relation in Job._meta.related_objects}
+    Job.objects.filter(finished_at__lt=now - KEPT_FOR, **unrecorded).delete()
 
 
 def _running(worker: str) -> QuerySet[Job]:

@@ -14,12 +14,12 @@ from django.utils import timezone
 
 from jobs import operations, queries
 from jobs.models import Lane
-from jobs.tasks import THIS_WORKER, run_job
+from jobs.running import SECONDS_BETWEEN_HEARTBEATS, THIS_WORKER
+from jobs.tasks import run_job
 
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_DISPATCHES = 0.5
-SECONDS_BETWEEN_HEARTBEATS = 5
 
 
 def work(app: Celery, lane: Lane) -> None:
@@ -31,6 +31,8 @@ def work(app: Celery, lane: Lane) -> None:
     def heartbeat() -> None:
         operations.beat(worker=THIS_WORKER, now=timezone.now())
 
+    if lane == Lane.LONG:
+        os.nice(10)  # it uses every core, and pages come first
     worker = app.WorkController(pool_cls="solo", queues=[lane.value], hostname=THIS_WORKER)
     _in_background(_repeat, dispatch, SECONDS_BETWEEN_DISPATCHES)
     _in_background(_repeat, heartbeat, SECONDS_BETWEEN_HEARTBEATS)

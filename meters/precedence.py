@@ -22,8 +22,11 @@ class Energy(NamedTuple):
     known_seconds: Floats
 
 
-def overlay(periods: Floats, edges: Floats) -> Energy:
-    """Sum rows of start, end and kWh, given oldest first, between consecutive edges."""
+def overlay(periods: Floats, edges: Floats, *, sent_out: bool = False) -> Energy:
+    """Sum rows of start, end and kWh, given oldest first, between consecutive edges.
+
+    With `sent_out`, import and export change places.
+    """
     cuts = np.unique(np.concatenate([periods[:, :2].ravel(), edges]))
     rate = np.full(len(cuts) - 1, np.nan)
     known = np.zeros(len(cuts) - 1)
@@ -31,8 +34,8 @@ def overlay(periods: Floats, edges: Floats) -> Energy:
         cuts.searchsorted(periods[:, :2]), periods, strict=True
     ):
         known[low:high] = 1
-        if not np.signbit(kwh):
-            rate[low:high] = kwh / (end - start)
+        if np.signbit(kwh) == sent_out:
+            rate[low:high] = abs(kwh) / (end - start)
 
     def between_edges(per_second: Floats) -> Floats:
         running = np.r_[0, np.cumsum(per_second * np.diff(cuts))]

@@ -5,14 +5,14 @@ and the plan that it then picks for a join takes minutes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import OuterRef, QuerySet, Subquery, Value
+from django.db.models import Max, Min, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from households.models import Household
@@ -26,6 +26,7 @@ from meters.usage import MIN_COVERAGE, DailyUsage, Period
 
 METERS_IN_A_QUERY = 500
 SEARCHED_DAYS = 45
+HOME_DAYS_IN_A_BATCH = 500_000
 
 
 class Stay(NamedTuple):
@@ -34,7 +35,10 @@ class Stay(NamedTuple):
     end: date
 
 
-def daily_usage(households: QuerySet[Household], period: Period) -> DailyUsage:
+def daily_usage(
+    households: QuerySet[Household], period: Period, *, sent_out: bool = False
+) -> DailyUsage:
+    """Energy taken from the grid or, with `sent_out`, given to it."""
     homes = list(households.order_by("pk").values_list("pk", flat=True))
     rows = {home: row for row, home in enumerate(homes)}
     stays = defaultdict(list)
@@ -51,15 +55,38 @@ def daily_usage(households: QuerySet[Household], period: Period) -> DailyUsage:
     meters = sorted(stays)
     for start in range(0, len(meters), METERS_IN_A_QUERY):
         batch = {meter: stays[meter] for meter in meters[start : start + METERS_IN_A_QUERY]}
-        for row, column, energy in _metered_days(batch, ranks, period, day_seconds):
+        for row, column, energy in _metered_days(batch, ranks, period, day_seconds, sent_out):
             metered[:, row, column] = energy
         for row, bills in _bills(batch, ranks, period).items():
-            billed[:, row] += precedence.overlay(np.array(bills), edges)
+            billed[:, row] += precedence.overlay(np.array(bills), edges, sent_out=sent_out)
 
     by_meter = Energy(*metered)
     total = precedence.fill_from_bills(by_meter, Energy(*billed), day_seconds)
     from_bills = total.known_seconds - by_meter.known_seconds > (1 - MIN_COVERAGE) * day_seconds
     return DailyUsage(homes, period, total.kwh, total.known_seconds / day_seconds, from_bills)
+
+
+def in_batches(homes: Sequence[int], period: Period) -> Iterator[QuerySet[Household]]:
+    """As many homes at a time as fit in memory with a period of this length."""
+    size = min(METERS_IN_A_QUERY, max(1, HOME_DAYS_IN_A_BATCH // len(period)))
+    for start in range(0, len(homes), size):
+        yield Household.objects.filter(pk__in=homes[start : start + size])
+
+
+def span() -> Period | None:
+    """From the study's first reading to its last."""
+    published = list(_import_ranks())
+    days = MeterDay.objects.filter(source__in=published).aggregate(Min("day"), Max("day"))
+    bills = Bill.objects.filter(source__in=published).aggregate(Min("first_day"), Max("last_day"))
+    known = list(filter(None, [*days.values(), *bills.values()]))
+    return Period(min(known), max(known) + timedelta(1)) if known else None
+
+
+def sends_energy_out() -> bool:
+    return (
+        MeterDay.objects.filter(export_kwh__gt=0).exists()
+        or Bill.objects.filter(is_export=True).exists()
+    )
 
 
 def newest_days(households: QuerySet[Household], *, before: date = date.max) -> dict[int, date]:
@@ -116,14 +143,25 @@ def _import_ranks() -> dict[int, int]:
 
 
 def _metered_days(
-    stays: dict[int, list[Stay]], ranks: dict[int, int], period: Period, day_seconds: Floats
+    stays: dict[int, list[Stay]],
+    ranks: dict[int, int],
+    period: Period,
+    day_seconds: Floats,
+    sent_out: bool,
 ) -> Iterator[tuple[int, int, Any]]:
     """Row, column and the three figures of an `Energy`."""
     days = (
         MeterDay.objects.filter(meter__in=stays, day__gte=period.start, day__lt=period.end)
         .order_by("meter", "day")
         .values_list(
-            "meter", "day", "source", "import_kwh", "import_seconds", "intervals", named=True
+            "meter",
+            "day",
+            "source",
+            "import_kwh",
+            "export_kwh",
+            "import_seconds",
+            "intervals",
+            named=True,
         )
     )
     published = (stored for stored in days.iterator() if stored.source in ranks)
@@ -131,11 +169,14 @@ def _metered_days(
         column = (day - period.start).days
         versions = sorted(group, key=lambda stored: ranks[stored.source])
         newest, whole_day = versions[-1], day_seconds[column]
-        if newest.import_seconds == whole_day:
+        if newest.import_seconds == whole_day and not sent_out:
             energy: Any = newest.import_kwh, whole_day, whole_day
         else:
             intervals = np.vstack([unpack(stored.intervals) for stored in versions])
-            energy = np.ravel(precedence.overlay(intervals, np.array([0, whole_day])))
+            edges = np.array([0, whole_day])
+            energy = np.ravel(precedence.overlay(intervals, edges, sent_out=sent_out))
+            if len(versions) == 1:  # the stored total is more exact than the packed intervals
+                energy[0] = newest.export_kwh if sent_out else newest.import_kwh
         for stay in stays[meter]:
             if stay.start <= day < stay.end:
                 yield stay.row, column, energy

@@ -1,9 +1,10 @@
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 import numpy as np
 import pandas as pd
+from django.db.models import Max, QuerySet
 
 import households.queries
 import meters.queries
@@ -12,7 +13,10 @@ from households.models import Study
 from meters import readings
 from meters.usage import Period
 from modeling.methods.survey import Survey
-from modeling.models import Fit
+from modeling.models import Analysis, Fit
+from questions.models import Question
+
+Cells = Iterable[tuple[int, int, float | None]]  # household, question and value
 
 
 def newest_fit(method: str) -> Fit | None:
@@ -43,20 +47,49 @@ def load_survey() -> tuple[Survey, date | None]:
     if last_day is None:
         return Survey(pd.DataFrame(), np.empty(0)), None
     usage = readings.daily_usage(participants, Period.window_to(last_day))
-    outcome = pd.Series(usage.outcome(last_day), usage.households).dropna()
+    outcome = pd.Series(usage.outcome(last_day), usage.households)
+    asked = questions.queries.modelled_questions().order_by("pk")
+    return survey_of(outcome, list(asked), questions.queries.all_values()), last_day
 
-    asked = list(questions.queries.modelled_questions().order_by("pk"))
-    cells = np.fromiter(questions.queries.all_values(), dtype=(float, 3))
-    rows = outcome.index.get_indexer(pd.Index(cells[:, 0]))
+
+def survey_of(kwh: "pd.Series[float]", asked: Sequence[Question], values: Cells) -> Survey:
+    """The homes whose usage is known. The same data gives the same survey in any study."""
+    # Rounding removes the last digits' dependence on how the readings were added up.
+    kwh = kwh.dropna().round(6)
+    return Survey(
+        answer_matrix(kwh.index, asked, values),
+        np.asarray(kwh, dtype=np.float64),
+        {question.key: question.options for question in asked if question.options},
+    ).in_canonical_order()
+
+
+def answer_matrix(homes: "pd.Index[int]", asked: Sequence[Question], values: Cells) -> pd.DataFrame:
+    cells = np.fromiter(values, dtype=(float, 3))
+    rows = homes.get_indexer(pd.Index(cells[:, 0]))
     columns = pd.Index([question.pk for question in asked]).get_indexer(pd.Index(cells[:, 1]))
     wanted = (rows >= 0) & (columns >= 0)
-    matrix = np.full((len(outcome), len(asked)), np.nan)
+    matrix = np.full((len(homes), len(asked)), np.nan)
     matrix[rows[wanted], columns[wanted]] = cells[wanted, 2]
-    return Survey(
-        pd.DataFrame(matrix, outcome.index, [question.key for question in asked]),
-        np.asarray(outcome, dtype=np.float64),
-        {question.key: len(question.options) for question in asked},
-    ), last_day
+    return pd.DataFrame(matrix, homes, [question.key for question in asked])
+
+
+def recent_period(days: int) -> Period | None:
+    """Up to the audit's last day, as far back as there are readings."""
+    last_day, span = Fit.objects.aggregate(day=Max("last_day"))["day"], readings.span()
+    if span is None:
+        return None
+    recent = Period.window_to(last_day or span.last_day, days)
+    return Period(max(recent.start, span.start), recent.end)
+
+
+def analyses() -> QuerySet[Analysis]:
+    """Newest first, and without their bulk."""
+    runs = Analysis.objects.select_related("job", "started_by").order_by("-pk")
+    return runs.defer("results", "gap_pattern")
+
+
+def finished_analyses() -> QuerySet[Analysis]:
+    return analyses().exclude(supported=None)
 
 
 def _digest(parts: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -12,13 +13,16 @@ from django.utils import translation
 
 from meters.formats.errors import quote
 from meters.formats.numbers import number_reader
+from meters.formats.stamps import read_moments
 from meters.formats.table import MISSING, Source, Table, read_table
 from meters.formats.usage_csv import check_meter_id
 from questions import categories, validation, values
-from questions.models import Kind, Origin, Question
+from questions.models import Kind, Origin, Question, Status
 from questions.numbers import LARGEST
 
 OPTIONAL = ["category", "unit", "options", "min", "max", "origin"]
+OPTIONAL += ["why", "restates_usage", "status", "asked_on"]
+UTC = ZoneInfo("UTC")
 COLUMN_OF = {"minimum": "min", "maximum": "max"}
 ALSO_WRITTEN: dict[str, dict[str, int]] = {
     Kind.YES_NO: {"y": 1, "true": 1, "1": 1, "n": 0, "false": 0, "0": 0},
@@ -26,7 +30,7 @@ ALSO_WRITTEN: dict[str, dict[str, int]] = {
 }
 
 
-def read_questions(source: Source) -> tuple[Table, dict[int, Question]]:
+def read_questions(source: Source, zone: ZoneInfo = UTC) -> tuple[Table, dict[int, Question]]:
     """Unsaved questions by their row."""
     table = read_table(source, required=["key", "text", "kind"], known=OPTIONAL)
     bounds = [column for column in ("min", "max") if column in table.cells]
@@ -36,6 +40,12 @@ def read_questions(source: Source) -> tuple[Table, dict[int, Question]]:
         for row, bound in zip(rows.values(), table.convert(column, read_bound), strict=True):
             row[column] = float(bound) if math.isfinite(bound) else None
 
+    if "restates_usage" in table.cells:
+        flags = table.convert("restates_usage", _label_reader(Question(kind=Kind.YES_NO)))
+        for row, flag in zip(rows.values(), flags, strict=True):
+            row["restates_usage"] = bool(flag == 1)
+    asked_on = read_moments(table, "asked_on", zone) if "asked_on" in table.cells else {}
+
     questions: dict[int, Question] = {}
     keys: dict[str, int] = {}
     for number, row in rows.items():
@@ -44,6 +54,7 @@ def read_questions(source: Source) -> tuple[Table, dict[int, Question]]:
         except ValidationError as error:
             field, (problem, *_) = next(iter(error.message_dict.items()))
             table.refuse(f"{COLUMN_OF.get(field, field)}: {problem}", number)
+        question.created_at = asked_on.get(number, question.created_at)
         if question.key.casefold() == "household":
             table.refuse("the key 'household' is kept for the answers' first column.", number)
         if (earlier := keys.setdefault(question.key, number)) != number:
@@ -103,6 +114,11 @@ def _question(row: Mapping[str, Any]) -> Question:
         options=[each.strip() for each in cells.get("options", "").split("|") if each.strip()],
         minimum=cells.get("min"),
         maximum=cells.get("max"),
+        why=cells.get("why", ""),
+        restates_usage=cells.get("restates_usage", False),
+        status=Status.RETIRED
+        if cells.get("status", "").casefold() == "retired"
+        else Status.APPROVED,
     )
     validation.settle_shape(question)
     question.clean_fields(exclude=["author"])

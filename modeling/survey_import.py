@@ -11,6 +11,7 @@ from django.db import transaction
 
 from households import operations as household_operations
 from households.models import Household
+from households.queries import current_study
 from jobs.registry import Progress
 from meters.formats.errors import quote
 from meters.formats.table import Source, Table
@@ -20,7 +21,7 @@ from meters.operations import house_surveyed
 from modeling import survey_files
 from questions import categories, moderation, queries, validation, wording
 from questions.imported import import_answers
-from questions.models import Question
+from questions.models import Question, Status
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def import_survey(
     questions: Source, answers: Source, *, now: datetime, progress: Progress = lambda share: None
 ) -> Imported:
     """Raises BadFile, and then changes nothing."""
-    table, drafts = survey_files.read_questions(questions)
+    table, drafts = survey_files.read_questions(questions, current_study().zone)
     with transaction.atomic():
         new_questions = _store_questions(table, drafts, now)
         stored = queries.ever_opened().in_bulk(field_name="key")
@@ -62,11 +63,13 @@ def store_answers(
 def _store_questions(table: Table, drafts: Mapping[int, Question], now: datetime) -> int:
     stored = Question.objects.in_bulk(field_name="key")
     moderated = queries.keys_edited_by_moderators()
+    retired = [draft.key for draft in drafts.values() if draft.status == Status.RETIRED]
     for row, draft in drafts.items():
         if draft.key not in stored:
             moderation.add(draft, by=None, now=now)
             continue
         current = stored[draft.key]
+        moderation.backdate(current, draft.created_at)
         updated = _updated(current, draft)
         # A moderator's mended typo, category or range is not reverted by the same old file.
         if current.key in moderated and wording.same_meaning(current, updated):
@@ -79,6 +82,8 @@ def _store_questions(table: Table, drafts: Mapping[int, Question], now: datetime
                 "changes its wording, kind, unit or options. Give the new meaning a new key.",
                 row,
             )
+    for question in queries.untouched_by_moderators().filter(key__in=retired):
+        moderation.retire(question, by=None, now=now)
     return sum(draft.key not in stored for draft in drafts.values())
 
 
@@ -90,6 +95,8 @@ def _updated(stored: Question, draft: Question) -> Question:
     if {*map(str.casefold, draft.options)} != {*map(str.casefold, stored.options)}:
         updated.options = draft.options
     updated.unit = draft.unit or stored.unit
+    updated.why = draft.why or stored.why
+    updated.restates_usage = draft.restates_usage or stored.restates_usage
     if draft.category != categories.OTHER:
         updated.category = draft.category
     if (draft.minimum, draft.maximum) != (None, None):

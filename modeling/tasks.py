@@ -6,11 +6,18 @@ from jobs.models import Lane
 from jobs.operations import enqueue_unless_failing
 from jobs.registry import Progress, job
 from modeling import operations, queries
+from modeling.analyses import running
+from modeling.models import Analysis
 
 
 @job(_("Refit the audit"), Lane.QUICK)
 def refit_audit(progress: Progress) -> None:
     operations.refit(queries.stale_methods(), progress)
+
+
+@job(_("Run an analysis"), Lane.LONG)
+def run_analysis(progress: Progress, pk: int) -> None:
+    running.run(Analysis.objects.get(pk=pk), progress, now=timezone.now())
 
 
 @shared_task

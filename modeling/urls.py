@@ -1,5 +1,13 @@
 from django.urls import path
 
 from modeling import views
+from modeling.analyses import views as analyses
 
-urlpatterns = [path("models/", views.fits, name="fits")]
+urlpatterns = [
+    path("models/", views.fits, name="fits"),
+    path("analyses/", analyses.analyses, name="analyses"),
+    path("analyses/<int:analysis_id>/", analyses.analysis, name="analysis"),
+    path("analyses/<int:analysis_id>/cancel/", analyses.cancel, name="cancel_analysis"),
+    path("analyses/<int:analysis_id>/repeat/", analyses.repeat, name="repeat_analysis"),
+    path("analyses/<int:analysis_id>/files/<str:name>", analyses.download, name="analysis_file"),
+]

@@ -13,12 +13,17 @@ from questions.models import Answer, AnswerEvent, Question, Source, State, Statu
 
 
 @transaction.atomic
-def answer(household: Household, question: Question, given: str, *, now: datetime) -> AnswerEvent:
-    """`question` is as the household saw it."""
+def answer(
+    household: Household, question: Question, given: str | float, *, now: datetime
+) -> AnswerEvent:
+    """`question` is as the household saw it, and `given` what it typed or the value to store."""
     unchanged = Question.objects.filter(pk=question.pk, version=question.version)
     if not unchanged.filter(status=Status.APPROVED).exists():
         raise ValidationError(_("This question has just been changed. Please read it again."))
-    return _record(household, question, State.ANSWERED, values.read(question, given), now)
+    value = (
+        values.read(question, given) if isinstance(given, str) else values.check(question, given)
+    )
+    return _record(household, question, State.ANSWERED, value, now)
 
 
 def mark_not_applicable(household: Household, question: Question, *, now: datetime) -> AnswerEvent:

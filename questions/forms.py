@@ -86,5 +86,5 @@ class RejectionForm(forms.Form):
     note = forms.CharField(label=_("Note to the author"), max_length=300, required=False)
 
     def clean(self) -> None:
-        if self.cleaned_data.get("rule") == Rule.OTHER and not self.cleaned_data.get("note"):
-            self.add_error("note", _("Please tell the author why."))
+        if not self.errors:
+            moderation.check_reason(**self.cleaned_data)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from households.models import User
 from questions import queries, wording
 from questions.asking import new_key
-from questions.models import Decision, Question, Status
+from questions.models import Decision, Question, Rule, Status
 
 Action = Decision.Action
 EDITABLE = [
@@ -33,10 +33,15 @@ class MeaningChanged(ValidationError):
 def add(draft: Question, *, by: User | None, now: datetime) -> Question:
     """Open a question without a review: the staff's own, or one from an imported survey."""
     draft.key = draft.key or new_key(draft.origin)
-    draft.status, draft.created_at = Status.APPROVED, now
+    draft.status, draft.created_at = Status.APPROVED, min(draft.created_at, now)
     draft.save()
     Decision.objects.create(question=draft, moderator=by, action=Action.ADDED, decided_at=now)
     return draft
+
+
+def backdate(question: Question, asked_at: datetime) -> None:
+    """For a question that an imported survey asked before this study did."""
+    Question.objects.filter(pk=question.pk, created_at__gt=asked_at).update(created_at=asked_at)
 
 
 @transaction.atomic
@@ -58,15 +63,21 @@ def approve(edited: Question, *, by: User, now: datetime) -> None:
     _decide(_lock(edited), Action.APPROVED, by, now, status=Status.APPROVED)
 
 
+def check_reason(rule: str, note: str) -> None:
+    if rule == Rule.OTHER and not note:
+        raise ValidationError({"note": _("Please tell the author why.")})
+
+
 @transaction.atomic
 def reject(question: Question, rule: str, note: str, *, by: User, now: datetime) -> None:
+    check_reason(rule, note)
     reason = {"rejected_for": rule, "rejection_note": note}
     stored = _lock(question, Status.PENDING)
     _decide(stored, Action.REJECTED, by, now, status=Status.REJECTED, **reason)
 
 
 @transaction.atomic
-def retire(question: Question, *, by: User, now: datetime) -> None:
+def retire(question: Question, *, by: User | None, now: datetime) -> None:
     """Stop asking and modelling it. Its answers are kept."""
     _decide(_lock(question, Status.APPROVED), Action.RETIRED, by, now, status=Status.RETIRED)
 

@@ -83,6 +83,11 @@ def keys_edited_by_moderators() -> set[str]:
     return set(edits.values_list("question__key", flat=True))
 
 
+def untouched_by_moderators() -> QuerySet[Question]:
+    decided = Decision.objects.filter(moderator__isnull=False)
+    return open_questions().exclude(pk__in=decided.values("question"))
+
+
 def revision() -> str:
     """Changes whenever a question or an answer does."""
     questions = ever_opened().aggregate(Count("key"), Max("changed_at"))

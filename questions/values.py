@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from questions.models import Kind, Question
-from questions.numbers import read_number, write_number
+from questions.numbers import LARGEST, read_number, write_number
 
 
 def buttons(question: Question) -> dict[int, str]:
@@ -26,15 +26,21 @@ def buttons(question: Question) -> dict[int, str]:
 
 def read(question: Question, given: str) -> float:
     if question.kind != Kind.NUMBER:
-        if given not in map(str, buttons(question)):
-            raise ValidationError(_("Please choose one of the answers."))
-        return float(given)
+        return check(question, {str(value): value for value in buttons(question)}.get(given, -1))
     number = read_number(
         given, about=f"{question.unit} {question.text}", fits=lambda n: in_range(question, n)
     )
-    if not in_range(question, number):
+    return check(question, number)
+
+
+def check(question: Question, value: float) -> float:
+    if question.kind != Kind.NUMBER and value not in buttons(question):
+        raise ValidationError(_("Please choose one of the answers."))
+    if not abs(value) <= LARGEST:
+        raise ValidationError(_("That number is too large."))
+    if not in_range(question, value):
         raise ValidationError(_("Please give a number %(range)s.") % {"range": range_of(question)})
-    return number
+    return float(value)
 
 
 def write(question: Question, value: float) -> str:

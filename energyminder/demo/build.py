@@ -20,6 +20,9 @@ from meters.importing import store_readings
 from meters.operations import invite_unclaimed
 from meters.usage import Period
 from modeling import survey_files
+from modeling.analyses import starting
+from modeling.analyses.forms import PAPERS_DAYS
+from modeling.models import Analysis
 from modeling.operations import refit
 from modeling.survey_import import store_answers
 from questions import asking, moderation
@@ -29,6 +32,8 @@ SEED = 2013
 HOMES = 320
 NEVER_SURVEYED = 20
 DAYS = 215
+WEEKS_OPEN = 12
+TREES = 100
 
 
 def is_built() -> bool:
@@ -56,6 +61,9 @@ def build(*, now: datetime, days: int = DAYS) -> None:
     _fill_queue(household, users["moderator"], now)
     peers.refresh()
     refit(Study.AuditMethod.values)
+    # Left to the worker, so that the demo opens at once.
+    recent = Period.window_to(now.date() - timedelta(1), PAPERS_DAYS)
+    starting.start(Analysis(start=recent.start, end=recent.end, trees=TREES), by=users["analyst"])
 
 
 def _describe_study() -> None:
@@ -75,10 +83,13 @@ def _make_user(role: str) -> User:
 
 
 def _open_questions(moderator: User, now: datetime) -> None:
-    table, drafts = survey_files.read_questions(Source.open(crowd.QUESTIONS_FILE))
-    for row, draft in drafts.items():
-        draft.why = table.cells.why[row]
-        draft.restates_usage = draft.key == "high_bill"
+    """Most arrive in the days after the invitation, as they do in a real study."""
+    invited = now - timedelta(WEEKS_OPEN * 7)
+    for seed in Question.objects.all():
+        moderation.backdate(seed, invited)
+    _, drafts = survey_files.read_questions(Source.open(crowd.QUESTIONS_FILE))
+    for place, draft in enumerate(drafts.values(), start=1):
+        draft.created_at = invited + (now - invited) * (place / (len(drafts) + 1)) ** 3
         moderation.add(draft, by=moderator, now=now)
 
 

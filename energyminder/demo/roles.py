@@ -5,7 +5,11 @@ from django.utils.translation import gettext_lazy as _
 ROLES = {
     "household": (_("Household"), "house", _("Compare a home, answer, ask, and read its audit.")),
     "moderator": (_("Moderator"), "shield-check", _("Review the questions that are waiting.")),
-    "analyst": (_("Analyst"), "flask-conical", _("See what each audit method has found.")),
+    "analyst": (
+        _("Analyst"),
+        "flask-conical",
+        _("Test which questions predict usage, and export the study."),
+    ),
     "operator": (_("Operator"), "settings", _("Manage the study, its people and its meters.")),
 }
 

@@ -11,9 +11,10 @@ from jobs.models import Job
 
 @for_role(Role.OPERATOR)
 def job_list(request: HttpRequest) -> HttpResponse:
+    live = queries.live_context()
     titles = {name: kind.title for name, kind in registry.kinds().items()}
     jobs = [(titles.get(job.kind, job.kind), job) for job in queries.recent()]
-    return render(request, "site/jobs.html", {"jobs": jobs})
+    return render(request, "site/jobs.html", {"jobs": jobs, **live})
 
 
 @for_role(Role.OPERATOR)

@@ -8,7 +8,7 @@ from households.models import Role
 from households.queries import household_of
 from meters.queries import current_occupancy
 
-STAFF_HOMES = {Role.OPERATOR: "study_settings", Role.MODERATOR: "queue", Role.ANALYST: "fits"}
+STAFF_HOMES = {Role.OPERATOR: "study_settings", Role.MODERATOR: "queue", Role.ANALYST: "analyses"}
 
 
 @login_not_required

@@ -10,6 +10,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from tqdm import tqdm
 
+from households.models import User
+
 
 class StudyCommand(BaseCommand):
     """A command that works on a study's data, and writes only its result to standard output."""
@@ -27,6 +29,11 @@ class StudyCommand(BaseCommand):
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
+
+    def account(self, email: str) -> User:
+        if user := User.objects.filter(email__iexact=email.strip()).first():
+            return user
+        raise CommandError(f"No account has the address {email}.")
 
     def report(self, result: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
         self.stdout.write(json.dumps(result) if as_json else sentence)

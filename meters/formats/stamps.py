@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 from dateutil import parser
 
-from meters.formats.table import Table
+from meters.formats.table import MISSING, Table
 
 YEARS = range(1971, 2100)
 NUMERIC_DATE = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})\b")
@@ -44,6 +44,15 @@ def read_periods(
         length = length.where(length > 0, length + repeated.late - repeated.early)
         last[twice] = (first[twice] + length).where(length <= HOUR, last[twice])
     return first, last
+
+
+def read_moments(table: Table, column: str, zone: ZoneInfo) -> dict[Any, datetime]:
+    """By row, for the cells that are not empty."""
+    table = table.rows(~table.cells[column].astype(str).str.casefold().isin(MISSING))
+    if table.cells.empty:
+        return {}
+    seconds = _read_column(table, column, zone, _is_day_first(table, [column])).early
+    return {row: datetime.fromtimestamp(moment, UTC) for row, moment in seconds.items()}
 
 
 def _read_column(table: Table, column: str, zone: ZoneInfo, day_first: bool | None) -> pd.DataFrame:

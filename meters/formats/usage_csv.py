@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 
 from meters.formats.numbers import number_reader
-from meters.formats.readings import MAX_ID_LENGTH, Readings, count_rows, is_bill
+from meters.formats.readings import MAX_ID_LENGTH, SHORTEST, Readings, count_rows, is_bill
 from meters.formats.stamps import read_periods
 from meters.formats.table import Source, Table, read_table
 
 QUARTER_HOUR = 900
+MEASURED = "seconds_measured"
 MANGLED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 
 def read(source: Source, zone: ZoneInfo, meter: str | None = None) -> Readings:
     """`zone` is for stamps without an offset, and `meter` for a file that names none."""
-    table = read_table(source, required=["start", "end", "kwh"], known=["meter"])
+    table = read_table(source, required=["start", "end", "kwh"], known=["meter", MEASURED])
     skipped = ["1 row of totals"] if table.had_total else []
     kwh = pd.Series(table.convert("kwh", number_reader(table, ["kwh"])), table.cells.index)
     if (blank := kwh.isna()).any():
@@ -31,7 +32,7 @@ def read(source: Source, zone: ZoneInfo, meter: str | None = None) -> Readings:
     kwh = _mark_zero_exports(table, meters, kwh)
     start, end = read_periods(table, "start", "end", zone, [meters, kwh.transform(np.signbit)])
     rows = pd.DataFrame({"meter": meters, "start": start, "end": end, "kwh": kwh})
-    readings = Readings.checked(source.name, _exclude_ends(rows), skipped)
+    readings = Readings.checked(source.name, _cut_to_measured(table, _exclude_ends(rows)), skipped)
     _refuse_included_last_days(table, readings.rows)
     return readings
 
@@ -45,18 +46,33 @@ def _exclude_ends(rows: pd.DataFrame) -> pd.DataFrame:
     return rows
 
 
+def _cut_to_measured(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
+    """An export says how much of a day was measured, but not which hours."""
+    if MEASURED not in table.cells:
+        return rows
+    seconds = table.convert(MEASURED, number_reader(table, [MEASURED]))
+    if (seconds <= 0).any():
+        table.refuse(f"{MEASURED} is not above zero.", rows.index[seconds <= 0][0])
+    ends = np.fmin(rows.end, rows.start + np.maximum(seconds, SHORTEST))
+    return rows.assign(end=ends.astype(np.int64))
+
+
 def _refuse_included_last_days(table: Table, rows: pd.DataFrame) -> None:
     """Read as they stand, bills for 1 to 30 September would be scaled up for a missing day."""
     bills = rows[is_bill(rows)]
     gaps = bills.start.shift(-1) - bills.end
     gaps = gaps[bills.meter.eq(bills.meter.shift(-1)) & (gaps >= 0)]
     one_day = gaps.between(23 * 3600, 25 * 3600)
-    if one_day.mean() > 0.5 and gaps.min() > 0:
+    if one_day.mean() > 0.5 and not _is_any_followed(bills, rows):
         cause = (
             "the next bill starts a day after this one ends. The end is excluded, so write the "
             "day after a bill's last day."
         )
         table.refuse(cause, one_day.idxmax())
+
+
+def _is_any_followed(bills: pd.DataFrame, rows: pd.DataFrame) -> bool:
+    return not bills.merge(rows, left_on=["meter", "end"], right_on=["meter", "start"]).empty
 
 
 def check_meter_id(meter: str) -> bool:

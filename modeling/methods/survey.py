@@ -50,7 +50,7 @@ class Survey:
                 values = {label: position for position, label in enumerate(labels)}
                 options[str(key)] = labels
             columns[key] = given.map(values).astype(float)
-        return cls(pd.DataFrame(columns, kwh.index), kwh.to_numpy(dtype=float), options)
+        return cls(pd.DataFrame(columns, kwh.index), np.asarray(kwh, dtype=np.float64), options)
 
     def __len__(self) -> int:
         return len(self.usage)

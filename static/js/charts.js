@@ -5,9 +5,16 @@ const written = (number) => number.toLocaleString(document.documentElement.lang)
 
 function dataset(series, spec) {
   const shared = { label: series.label, data: series.values };
-  if (series.look === "bars") {
-    const colour = (_, bar) => token(spec.mine === null ? "history" : bar === spec.mine ? "accent" : "others");
+  const isOther = series.look.startsWith("other");
+  if (series.look.endsWith("bars")) {
+    const colour = (_, bar) => token(isOther ? "more-bar" : spec.mine === null ? "history" : bar === spec.mine ? "accent" : "others");
     return { ...shared, type: "bar", order: 1, borderRadius: 4, maxBarThickness: 44, pointStyle: "rect", backgroundColor: series.values.map(colour) };
+  }
+  if (series.look === "range") {
+    return { ...shared, type: "bar", order: 1, borderRadius: 4, borderSkipped: false, maxBarThickness: 14, backgroundColor: token("history") };
+  }
+  if (series.look.endsWith("dots")) {
+    return { ...shared, type: "line", showLine: false, clip: false, pointRadius: isOther ? 6 : 4.5, pointStyle: isOther ? "triangle" : "circle", backgroundColor: token(isOther ? "more-bar" : "ink") };
   }
   // The two lines differ in dash as well as in colour.
   const isAverage = series.look === "average";
@@ -27,26 +34,32 @@ const valuesAtBarEnds = {
 
 function draw(holder) {
   const spec = JSON.parse(holder.querySelector("script").textContent);
-  // A label in two lines leaves room for its bar on a phone.
+  const looks = spec.series.map((series) => series.look);
+  // A label in several lines leaves room for its bar on a phone.
   const labels = spec.horizontal ? spec.labels.map((label) => label.split(" ")) : spec.labels;
-  const names = { grid: { display: false }, ticks: { maxRotation: 0, autoSkip: spec.mine === null, autoSkipPadding: 16 } };
+  const names = { offset: true, grid: { display: false }, title: { display: spec.names_axis, text: spec.heading }, ticks: { maxRotation: 0, autoSkip: spec.mine === null, autoSkipPadding: 16 } };
+  if (spec.all_labels) {
+    const shortened = (bar) => labels[bar].replace(/^(.{20}).{2,}$/u, "$1…");
+    names.ticks = { autoSkip: false, maxRotation: 60, font: { size: 11 }, callback: shortened };
+  }
   if (spec.mine !== null && !spec.horizontal) {
     names.ticks.callback = (bar) => (bar === spec.mine ? labels[bar] : "");
   }
-  const amounts = { beginAtZero: true, display: !spec.horizontal, border: { display: false }, ticks: { maxTicksLimit: 5 }, title: { display: true, text: "kWh" } };
+  const amounts = { beginAtZero: !looks.includes("other dots"), display: !spec.horizontal, border: { display: false }, ticks: { maxTicksLimit: 5 }, title: { display: true, text: spec.unit } };
   return new Chart(holder.querySelector("canvas"), {
     type: "bar",
     data: { labels, datasets: spec.series.map((series) => dataset(series, spec)) },
     plugins: spec.horizontal ? [valuesAtBarEnds] : [],
     options: {
       animation: false,
+      devicePixelRatio: Math.max(devicePixelRatio, 2), // sharp on paper too
       maintainAspectRatio: false,
       locale: document.documentElement.lang,
       indexAxis: spec.horizontal ? "y" : "x",
       layout: { padding: { right: spec.horizontal ? 52 : 0 } },
       interaction: { mode: "index", intersect: false, axis: spec.horizontal ? "y" : "x" },
       scales: spec.horizontal ? { x: amounts, y: names } : { x: names, y: amounts },
-      plugins: { legend: { display: spec.series.length > 1, position: "bottom", align: "start", labels: { usePointStyle: true, pointStyleWidth: 24, sort: (a, b) => a.datasetIndex - b.datasetIndex } } },
+      plugins: { legend: { display: looks.length > 1 && !looks.includes("range"), position: "bottom", align: "start", labels: { usePointStyle: true, pointStyleWidth: looks.includes("average") ? 24 : undefined, sort: (a, b) => a.datasetIndex - b.datasetIndex } } },
     },
   });
 }

@@ -8,19 +8,22 @@ const region = () => document.getElementById("live");
 let requested = false;
 
 function refresh() {
-  htmx.ajax("GET", location.pathname, { target: "#live", select: "#live", swap: "outerHTML" });
+  htmx.ajax("GET", location.href, { target: "#live", select: "#live", swap: "outerHTML" });
 }
 
 // Never pull the page from under someone who is trying an answer or reading a table.
+// htmx gives the focus back to a button that has an id.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target !== region() || !detail.shouldSwap) return;
-  if (!requested && region().querySelector("details[open], :focus-visible")) {
+  if (!requested && region().querySelector("details[open], :focus-visible:not(button[id])")) {
     detail.shouldSwap = false;
     document.getElementById("newer").hidden = false;
-  } else {
-    announce(region().dataset.updated);
   }
   requested = false;
+});
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target === region()) announce(region().dataset.updated);
 });
 
 document.addEventListener("click", (event) => {
@@ -33,9 +36,10 @@ function listen(waitMs = 1000) {
   const socket = new WebSocket(location.origin.replace("http", "ws") + region().dataset.socket);
   socket.onopen = () => (waitMs = 1000);
   socket.onmessage = (message) => {
-    if (JSON.parse(message.data).edition !== region().dataset.edition) refresh();
+    if (!region().dataset.socket) socket.close(); // the page has reached its last version
+    else if (JSON.parse(message.data).edition !== region().dataset.edition) refresh();
   };
-  socket.onclose = () => setTimeout(listen, waitMs, Math.min(2 * waitMs, LONGEST_WAIT_MS));
+  socket.onclose = () => region().dataset.socket && setTimeout(listen, waitMs, Math.min(2 * waitMs, LONGEST_WAIT_MS));
 }
 
 listen();

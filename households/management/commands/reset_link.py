@@ -1,11 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-
 from households import operations, queries
 from households.management.base import StudyCommand
-from households.models import User
 
 
 class Command(StudyCommand):
@@ -15,7 +12,4 @@ class Command(StudyCommand):
         parser.add_argument("email")
 
     def handle(self, *, email: str, **options: Any) -> None:
-        user = User.objects.filter(email__iexact=email.strip()).first()
-        if user is None:
-            raise CommandError(f"No account has the address {email}.")
-        self.stdout.write(queries.absolute_url(operations.password_reset_path(user)))
+        self.stdout.write(queries.absolute_url(operations.password_reset_path(self.account(email))))

@@ -1,4 +1,3 @@
-import csv
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from typing import Any
@@ -8,7 +7,7 @@ from django.core.management import CommandError
 
 from households.management.base import StudyCommand
 from meters import codes, operations, queries
-from meters.formats.spreadsheet import guard
+from meters.formats.spreadsheet import write_rows
 from meters.models import Invitation
 
 
@@ -23,12 +22,11 @@ class Command(StudyCommand):
     def handle(self, *, reissue: str | None, **options: Any) -> None:
         invitations: Iterable[Invitation]
         invitations = [_reissue(reissue)] if reissue else operations.invite_unclaimed()
-        writer = csv.writer(self.stdout, lineterminator="\n")
-        writer.writerow(["meter", "code", "link"])
-        writer.writerows(
-            [guard(each.meter.identifier), codes.display(each.code), queries.join_link(each.code)]
+        rows = (
+            [each.meter.identifier, codes.display(each.code), queries.join_link(each.code)]
             for each in invitations
         )
+        write_rows(self.stdout, [["meter", "code", "link"], *rows])
 
 
 def _reissue(identifier: str) -> Invitation:

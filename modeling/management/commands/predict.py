@@ -1,4 +1,3 @@
-import csv
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from django.core.management import CommandError
 from households.management.base import StudyCommand
 from households.models import Study
 from meters.formats.errors import BadFile
-from meters.formats.spreadsheet import guard
+from meters.formats.spreadsheet import write_rows
 from meters.formats.table import Source
 from modeling import queries, survey_files
 from questions.queries import ever_opened
@@ -32,10 +31,9 @@ class Command(StudyCommand):
             )
         except BadFile as error:
             raise CommandError(error) from error
-        writer = csv.writer(self.stdout, lineterminator="\n")
-        writer.writerow(["household", "kwh_30d"])
         # Without one home's readings there is not even a mean, and a zero would be a claim.
-        writer.writerows(
-            [guard(household), f"{kwh:.3f}" if fit.households else ""]
-            for household, kwh in zip(given.index, fit.model.predict(given), strict=True)
+        rows = (
+            [household, round(kwh, 3) if fit.households else None]
+            for household, kwh in zip(given.index, fit.model.predict(given).tolist(), strict=True)
         )
+        write_rows(self.stdout, [["household", "kwh_30d"], *rows])

@@ -7,10 +7,10 @@ import numpy as np
 from households import privacy
 from modeling.methods.expost.findings import Band, NotEnoughData
 from modeling.methods.survey import Survey, is_plausible
-from modeling.methods.taming import without_nonsense
+from modeling.methods.taming import tame, without_nonsense
 
 MIN_HOMES = 2 * privacy.MIN_HOMES  # one question's yes and no, each through the gate
-MAX_BANDS = 12
+MAX_BARS = 12
 
 
 def admit(survey: Survey) -> Survey:
@@ -23,10 +23,10 @@ def admit(survey: Survey) -> Survey:
     group = privacy.Group.admit(survey.usage[is_plausible(survey.usage)], days=privacy.FINEST_DAYS)
     survey = survey.homes(np.flatnonzero(survey.usage <= (group.kwh[-1] if group else -np.inf)))
     _require_homes(len(survey), "believable usage that does not dominate the total")
-    _require_variation(survey)
+    _require_variation(tame(survey))
 
     answers = survey.answers.astype(float)
-    numbers = [key for key in answers if not survey.options.get(str(key))]
+    numbers = [key for key in answers.columns if not survey.options.get(key)]
     answers[numbers] = without_nonsense(answers[numbers].to_numpy())
     return replace(survey, answers=answers).in_canonical_order()
 
@@ -34,8 +34,7 @@ def admit(survey: Survey) -> Survey:
 def participation(survey: Survey) -> list[Band]:
     """A histogram of answers a home. A bar with too few homes joins the next one."""
     given = survey.answers.count(axis="columns").to_numpy()
-    widths = (step * 10**power for power in range(6) for step in (1, 2, 5))
-    width = next(width for width in widths if width * MAX_BANDS > np.percentile(given, 95))
+    width = bar_width(np.percentile(given, 95))
     bands, least, homes = [], 0, 0
     for place, count in enumerate(np.bincount(given // width).tolist()):
         homes += count
@@ -43,6 +42,12 @@ def participation(survey: Survey) -> list[Band]:
             bands.append(Band(least, homes))
             least, homes = (place + 1) * width, 0
     return [*bands[:-1], Band(bands[-1].least, bands[-1].homes + homes)]
+
+
+def bar_width(largest: float) -> int:
+    """A round width, at which a histogram up to here has a dozen bars or fewer."""
+    widths = (step * 10**power for power in range(9) for step in (1, 2, 5))
+    return next(width for width in widths if width * MAX_BARS > largest)
 
 
 def _require_homes(homes: int, having: str) -> None:
@@ -54,5 +59,6 @@ def _require_homes(homes: int, having: str) -> None:
 def _require_variation(survey: Survey) -> None:
     if np.allclose(survey.usage, survey.usage[0], rtol=1e-9):
         raise NotEnoughData(
-            "Every home used the same amount in this period, so there is no difference to explain."
+            "All or nearly all homes used the same amount in this period, so there is no "
+            "difference to explain."
         )

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, stats
 
+from modeling.methods.expost.findings import FALSE_ALARM_RATE, FALSE_DISCOVERY_RATE
 from modeling.methods.expost.groups import Split
 from modeling.methods.survey import Floats
 
-FALSE_ALARM_RATE = 0.05
-FALSE_DISCOVERY_RATE = 0.05
 SHUFFLES = 999
 SHUFFLES_AT_ONCE = 111
 # Of an ordered question's error budget. The rest looks for a U or a hump.

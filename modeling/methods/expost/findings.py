@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Literal
 
-PUBLISHED_LEVEL = 0.05
+PUBLISHED_LEVEL = 0.05  # of the KS test
+FALSE_ALARM_RATE = 0.05  # of the verdict
+FALSE_DISCOVERY_RATE = 0.05  # among the supported questions
 
-Askers = Literal["experts", "crowd", "both"]
 Learner = Literal["forest", "lasso", "paper", "screened"]
 # Named in advance, so that the best of four is not picked afterwards.
 JUDGE: Learner = "screened"
@@ -41,6 +42,10 @@ class ExpertShare:
     in_top: int
     chance_exactly: float
     chance_at_least: float
+
+    @property
+    def by_crowd(self) -> int:
+        return self.ranked - self.asked
 
 
 @dataclass(frozen=True)

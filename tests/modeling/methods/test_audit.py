@@ -85,7 +85,5 @@ def test_one_absurd_home_barely_moves_the_others(fault):
     else:
         answers.loc["h0", "people"] = 1e9
     before = fit_audit(survey).model.predict(survey.answers[1:])
-    after = fit_audit(Survey(answers, usage, survey.options)).model.predict(
-        survey.answers[1:]
-    )
+    after = fit_audit(Survey(answers, usage, survey.options)).model.predict(survey.answers[1:])
     assert after == pytest.approx(before, rel=0.05)

@@ -1,0 +1,31 @@
+from django.urls import path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from audits.api import MyAudit, MyUsage
+from energyminder.exports.api import Exports
+from households.api import Me
+from modeling.analyses.api import Analyses
+from questions.api.household import Answers, Questions
+from questions.api.moderation import Decisions, ModeratedQuestions
+
+router = SimpleRouter(use_regex_path=False)
+router.register("questions", Questions, "question")
+router.register("answers", Answers, "answer")
+router.register("moderation/questions", ModeratedQuestions, "moderated")
+router.register("analyses", Analyses, "analysis")
+router.register("exports", Exports, "export")
+
+# The split view keeps its script out of the page, as the content security policy requires.
+docs = SpectacularSwaggerSplitView.as_view(url_name="schema", template_name="api/docs.html")
+
+app_name = "v1"
+urlpatterns = [
+    path("", docs, name="docs"),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("me/", Me.as_view(), name="me"),
+    path("usage/", MyUsage.as_view(), name="usage"),
+    path("audit/", MyAudit.as_view(), name="audit"),
+    path("moderation/log/", Decisions.as_view(), name="decisions"),
+    *router.urls,
+]

@@ -1,0 +1,93 @@
+"""Writing the export: every file from one moment of the database."""
+
+import io
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from django.template.loader import render_to_string
+from django.utils.crypto import salted_hmac
+
+from energyminder.exports import codebook, survey_rows, usage_rows
+from households.consistency import frozen_reads
+from households.queries import current_study, participants
+from jobs.registry import Progress
+from meters.formats import spreadsheet
+from modeling.analyses.bundle import write_aggregates
+from modeling.models import Fit
+from modeling.queries import finished_analyses
+from questions import history, queries
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file for its owner's eyes only, which appears whole or not at all."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
+        draft = Path(folder, path.name)
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+
+
+def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: None) -> list[int]:
+    """Returns the households in it. `progress` must not write to the database."""
+    with frozen_reads(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        pseudonyms = _pseudonyms()
+        asked = list(queries.ever_opened().order_by("pk"))
+        latest = survey_rows.matrix(pseudonyms, asked, queries.all_values())
+        first = survey_rows.matrix(pseudonyms, asked, history.first_values())
+        keys_and_options = "".join(each.key + "".join(each.options) for each in asked)
+        large = {
+            "answers.csv": survey_rows.answers(asked, latest),
+            "first_answers.csv": survey_rows.answers(asked, first),
+            "answer_history.csv": survey_rows.history(pseudonyms, asked),
+            "usage.csv": usage_rows.rows(pseudonyms),
+        }
+        for done, (name, rows) in enumerate(large.items(), start=1):
+            progress(done / (len(large) + 1))
+            encoding = spreadsheet.encoding_for("" if name == "usage.csv" else keys_and_options)
+            member = ZipInfo(name, now.timetuple()[:6])
+            member.compress_type = ZIP_DEFLATED
+            stream = archive.open(member, "w", force_zip64=True)
+            with io.TextIOWrapper(stream, encoding, newline="") as text:
+                spreadsheet.write_rows(text, rows)
+
+        described = survey_rows.questions(asked, [latest, first])
+        archive.writestr("questions.csv", spreadsheet.to_csv(described))
+        archive.writestr("codebook.csv", spreadsheet.to_csv(codebook.rows(asked)))
+        archive.writestr("results/audit.json", _audits())
+        if analysis := finished_analyses().first():
+            write_aggregates(archive, analysis, "results/")
+        about = {"study": current_study(), "now": now, "households": len(pseudonyms)}
+        archive.writestr("README.txt", render_to_string("exports/readme.txt", about))
+    return list(pseudonyms)
+
+
+def _pseudonyms() -> dict[int, str]:
+    """Keyed by the study's secret, and sorted, so that no file's order says who joined when."""
+    named = {
+        home: "home_" + salted_hmac("pseudonym", str(home), algorithm="sha256").hexdigest()[:16]
+        for home in participants().values_list("pk", flat=True)
+    }
+    return dict(sorted(named.items(), key=lambda pair: pair[1]))
+
+
+def _audits() -> str:
+    fits = {
+        fit.method: {
+            "verdict": fit.verdict,
+            "households": fit.households,
+            "last_day": fit.last_day,
+            "cv_r2": fit.cv_r2,
+            "questions": fit.model.questions,
+            "model": fit.numbers,
+        }
+        for fit in Fit.objects.order_by("pk")
+    }
+    return json.dumps(fits, indent=2, default=str)

@@ -1,0 +1,66 @@
+"""What every column of an export means."""
+
+from collections.abc import Iterator, Sequence
+
+from questions.models import Kind, Question
+
+PSEUDONYM = "A household's pseudonym, the same in every file and in later exports"
+FIXED = {
+    "usage.csv": {
+        "meter": (PSEUDONYM, ""),
+        "start": ("The first day, in the study's time zone", "date"),
+        "end": ("The day after the last. A row of several days is a bill", "date"),
+        "kwh": ("Energy taken from the grid, or sent to it if negative", "kWh"),
+        "seconds_measured": (
+            "For a day with gaps, how much of it kwh covers. Empty for a whole day",
+            "seconds",
+        ),
+    },
+    "questions.csv": {
+        "key": ("The name of the question's column in answers.csv", ""),
+        "text": ("The question as it is now worded", ""),
+        "kind": ("The kind of answer", "number|yes_no|agree|choice"),
+        "category": ("Its topic", ""),
+        "unit": ("The unit of a number", ""),
+        "options": ("The options of a choice, separated by |", ""),
+        "min": ("The lowest number allowed, or given before the limit was set", ""),
+        "max": ("The highest number allowed, or given before the limit was set", ""),
+        "origin": ("Who posed it", "expert|crowd"),
+        "why": ("Why it may matter, as the audit tells households", ""),
+        "restates_usage": ("It only asks for usage in other words, so no model uses it", "yes|no"),
+        "status": (
+            "A retired question keeps its answers, but no model uses it",
+            "approved|retired",
+        ),
+        "asked_on": ("When it was posed", "date"),
+        "opened_on": ("When it was approved or added here", "date"),
+        "retired_on": ("When it was retired", "date"),
+    },
+    "answer_history.csv": {
+        "household": (PSEUDONYM, ""),
+        "key": ("The question", ""),
+        "state": (
+            "What stood after this event. Taking an answer back counts as a skip",
+            "answered|skipped|not_applicable|unanswered",
+        ),
+        "answer": ("As in answers.csv", ""),
+        "source": ("Given in the portal, or loaded from another survey", "portal|import"),
+        "is_undo": ("It restores what stood before the previous event", "yes|no"),
+        "given_at": ("When, in UTC. A household's rows are in the order of its events", "time"),
+    },
+    "answers.csv": {"household": (PSEUDONYM, "")},
+}
+SCALES: dict[str, str] = {
+    Kind.YES_NO: "yes|no",
+    Kind.AGREE: "1 (strongly disagree) to 5 (strongly agree)",
+}
+
+
+def rows(asked: Sequence[Question]) -> Iterator[list[object]]:
+    yield ["file", "column", "meaning", "values"]
+    for file, columns in FIXED.items():
+        for column, description in columns.items():
+            yield [file, column, *description]
+    for question in asked:
+        values = SCALES.get(question.kind) or "|".join(question.options) or question.unit
+        yield ["answers.csv", question.key, question.text, values or "number"]

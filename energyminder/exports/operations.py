@@ -1,0 +1,58 @@
+"""Asking for an export and handing it over. Nothing leaves without an entry in the log."""
+
+import getpass
+from datetime import datetime
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import FileResponse
+from django.utils.translation import gettext as _
+
+from energyminder.exports import bundle, stored
+from energyminder.models import Disclosure, Export
+from energyminder.tasks import prepare_export
+from households.models import User
+from jobs.models import UNFINISHED
+from jobs.operations import enqueue_for
+from jobs.registry import Progress
+
+MAX_EXPORTS_A_DAY = 50
+
+
+@transaction.atomic
+def request_export(*, by: User, now: datetime) -> Export:
+    """A second press of the button gives the export that is already on its way."""
+    recent = stored.recent(now=now)
+    if unfinished := recent.filter(job__status__in=UNFINISHED).first():
+        return unfinished
+    if recent.count() >= MAX_EXPORTS_A_DAY:
+        raise ValidationError(
+            _("A study makes at most %(most)s exports a day.") % {"most": MAX_EXPORTS_A_DAY}
+        )
+    export = Export(requested_by=by, created_at=now)
+    enqueue_for(prepare_export, export)
+    return export
+
+
+def download(export: Export, *, by: User, channel: str, now: datetime) -> FileResponse:
+    if export.job.is_unfinished:
+        raise ValidationError(_("This export is not ready yet."))
+    if not stored.is_available(export):
+        raise ValidationError(_("This export is no longer available. Please prepare a new one."))
+    Disclosure.objects.create(
+        recipient=by.email, channel=channel, households=len(export.households), disclosed_at=now
+    )
+    name = f"export-{export.created_at.date()}.zip"
+    return FileResponse(export.path.open("rb"), as_attachment=True, filename=name)
+
+
+def export_to(path: Path, *, now: datetime, progress: Progress) -> Disclosure:
+    with bundle.replacing(path) as file:
+        households = bundle.write(file, now=now, progress=progress)
+        return Disclosure.objects.create(
+            recipient=getpass.getuser(),
+            channel=Disclosure.Channel.COMMAND,
+            households=len(households),
+            disclosed_at=now,
+        )

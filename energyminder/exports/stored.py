@@ -1,0 +1,39 @@
+"""Exports that wait in the data folder, until they are too old or a home in them leaves."""
+
+import shutil
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from energyminder.exports import bundle
+from energyminder.models import EXPORT_KEPT_FOR, Export, export_folder
+from households.queries import all_take_part
+from jobs.models import UNFINISHED, Status
+
+
+def prepare(export: Export, *, now: datetime) -> None:
+    export_folder().mkdir(mode=0o700, exist_ok=True)
+    with bundle.replacing(export.path) as file:
+        export.households = bundle.write(file, now=now)
+    export.save(update_fields=["households"])
+
+
+def recent(*, now: datetime) -> QuerySet[Export]:
+    kept = Export.objects.filter(created_at__gt=now - EXPORT_KEPT_FOR)
+    return kept.select_related("job").order_by("-pk")
+
+
+def is_available(export: Export) -> bool:
+    is_done = export.job.status == Status.DONE
+    return is_done and export.path.exists() and all_take_part(export.households)
+
+
+def discard_unavailable(*, now: datetime) -> None:
+    """Also whatever a killed attempt left behind."""
+    files = list(export_folder().glob("*"))
+    if Export.objects.filter(job__status__in=UNFINISHED).exists():
+        return
+    wanted = {export.path for export in recent(now=now) if is_available(export)}
+    for path in set(files) - wanted:
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    Export.objects.filter(created_at__lte=now - EXPORT_KEPT_FOR).delete()

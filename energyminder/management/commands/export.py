@@ -1,0 +1,44 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+from django.utils import timezone
+
+from energyminder.exports import operations
+from households.management.base import StudyCommand
+from modeling.analyses.bundle import aggregates
+from modeling.queries import finished_analyses
+
+
+class Command(StudyCommand):
+    help = "Write a pseudonymous snapshot of the study. It is personal data, and is logged."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--out", required=True, type=Path, metavar="FILE.zip")
+        parser.add_argument(
+            "--aggregates",
+            action="store_true",
+            help="write only the newest analysis' aggregates, which are safe to publish",
+        )
+
+    def handle(self, *, out: Path, **options: Any) -> None:
+        if out.suffix.lower() != ".zip" or out.is_dir():
+            raise CommandError(f"{out}: name a file that ends in .zip.")
+        try:
+            out.parent.mkdir(parents=True, exist_ok=True)
+            written = self._aggregates(out) if options["aggregates"] else self._snapshot(out)
+        except OSError as error:
+            raise CommandError(f"{out}: cannot be written: {error.strerror}.") from error
+        self.stdout.write(f"Wrote {out}: {written}")
+
+    def _snapshot(self, out: Path) -> str:
+        with self.progress("Exporting") as progress:
+            logged = operations.export_to(out, now=timezone.now(), progress=progress)
+        return f"personal data of {logged.households:,} households. Do not publish it."
+
+    def _aggregates(self, out: Path) -> str:
+        if (analysis := finished_analyses().first()) is None:
+            raise CommandError("There is no finished analysis yet. Run `analyze` first.")
+        out.write_bytes(aggregates(analysis))
+        return f"the aggregates of analysis {analysis.pk}."

@@ -1,0 +1,37 @@
+"""A chart as plain values, for Chart.js and for the table beside it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Look = Literal["bars", "other bars", "dots", "other dots", "range", "average", "efficient"]
+Value = float | tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    look: Look
+    values: Sequence[Value]  # a range has pairs of low and high
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    heading: str  # of the table's first column
+    labels: list[str]
+    series: list[Series]
+    unit: str = "kWh"
+    mine: int | None = None  # the bar that is this home's, where the others are not
+    horizontal: bool = False
+    names_axis: bool = False  # with the heading, where the labels do not speak for themselves
+    all_labels: bool = False  # otherwise they are thinned out to fit
+
+    @property
+    def spec(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def rows(self) -> list[tuple[str, tuple[Value, ...]]]:
+        cells = zip(*(series.values for series in self.series), strict=True)
+        return list(zip(self.labels, cells, strict=True))

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+from django.utils import timezone
+
+from households import tokens
+from households.management.base import StudyCommand
+
+
+class Command(StudyCommand):
+    help = "Print a new API token for an account. Its owner can revoke it under Account."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("email")
+        parser.add_argument("--name", default="Issued by command")
+
+    def handle(self, *, email: str, name: str, **options: Any) -> None:
+        try:
+            self.stdout.write(tokens.issue(self.account(email), name, now=timezone.now()))
+        except ValidationError as error:
+            raise CommandError(error.messages[0]) from error

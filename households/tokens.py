@@ -1,0 +1,39 @@
+"""API tokens. They are too long to guess, so a fast hash protects them well enough."""
+
+import hashlib
+import secrets
+from datetime import date, datetime
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from households.models import ApiToken, User
+
+MAX_TOKENS = 20
+
+
+@transaction.atomic
+def issue(user: User, name: str, *, now: datetime) -> str:
+    if user.api_tokens.count() >= MAX_TOKENS:
+        raise ValidationError(
+            _("An account has at most %(most)s tokens. Revoke one first.") % {"most": MAX_TOKENS}
+        )
+    secret = f"em_{secrets.token_urlsafe(32)}"
+    token = ApiToken(user=user, name=name, digest=_digest(secret), created_at=now)
+    token.clean_fields(exclude=["last_used_on"])
+    token.save()
+    return secret
+
+
+def use(secret: str, *, today: date) -> ApiToken | None:
+    """Noting only the day spares nearly every request a write."""
+    matching = ApiToken.objects.filter(digest=_digest(secret), user__is_active=True)
+    token = matching.select_related("user").first()
+    if token and token.last_used_on != today:
+        matching.update(last_used_on=today)
+    return token
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

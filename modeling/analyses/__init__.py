@@ -1,0 +1,1 @@
+"""Stored runs of the ex-post analysis: starting them, running them, and reporting on them."""

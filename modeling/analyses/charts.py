@@ -1,0 +1,94 @@
+"""The report's charts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+import pandas as pd
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from households.charts import Chart, Series
+from modeling.analyses import labels
+from modeling.methods.expost.cohort import bar_width
+from modeling.methods.expost.findings import Band, Cutoff, Effect, Published
+from questions.models import Question
+
+
+def errors(published: Published) -> Chart:
+    series = [
+        Series(_("Real answers"), "dots", [round(mse, 3) for mse in published.mse]),
+        Series(_("Shuffled answers"), "other dots", [round(mse, 3) for mse in published.null_mse]),
+    ]
+    forests = [str(number + 1) for number in range(len(published.mse))]
+    return Chart("errors", _("Forest"), forests, series, _("Mean squared error"), names_axis=True)
+
+
+def participation(bands: Sequence[Band]) -> Chart:
+    names = [_between(max(band.least, 1), above.least - 1) for band, above in pairwise(bands)]
+    names.append(f"{max(bands[-1].least, 1)}+")
+    homes = Series(_("Homes"), "bars", [band.homes for band in bands])
+    return Chart("participation", _("Answers given"), names, [homes], _("Homes"), names_axis=True)
+
+
+def questions_over_time(questions: Sequence[Question]) -> Chart:
+    asked = pd.Series(1, pd.DatetimeIndex([question.created_at for question in questions]))
+    days = (asked.index.max() - asked.index.min()).days
+    step, heading, dates = (
+        ("D", _("Day"), "j M Y")
+        if days <= 45
+        else ("W-MON", _("Week from"), "j M Y")
+        if days <= 400
+        else ("MS", _("Month"), "M Y")
+    )
+    counts = asked.sort_index().resample(step, label="left", closed="left").sum()
+    names = [date_format(day, dates) for day in counts.index]
+    return Chart(
+        "asked", heading, names, [Series(_("Questions"), "bars", counts.tolist())], _("Questions")
+    )
+
+
+def cutoffs(cells: Sequence[Cutoff]) -> Chart:
+    true, null = [cell.k for cell in cells], [cell.null_k for cell in cells]
+    largest = max(filter(None, true + null), default=0)
+    width = bar_width(largest)
+    starts = range(1, largest + 1, width)
+
+    def histogram(found: list[int | None]) -> list[int]:
+        bars = Counter(k and k - (k - 1) % width for k in found)
+        return [bars[start] for start in [None, *starts]]
+
+    return Chart(
+        "cutoffs",
+        _("Cutoff k"),
+        [_("None"), *(_between(start, start + width - 1) for start in starts)],
+        [
+            Series(_("Real answers"), "bars", histogram(true)),
+            Series(_("Shuffled answers"), "other bars", histogram(null)),
+        ],
+        _("Settings of δ and ν"),
+        names_axis=True,
+    )
+
+
+def dependence(question: Question, effect: Effect) -> Chart:
+    spreads = [
+        (round(each.shap_kwh - each.shap_sd, 1), round(each.shap_kwh + each.shap_sd, 1))
+        for each in effect.groups
+    ]
+    return Chart(
+        "dependence",
+        question.unit or _("Answer"),
+        [labels.group(question, each) for each in effect.groups],
+        [
+            Series(_("Mean"), "dots", [round(each.shap_kwh, 1) for each in effect.groups]),
+            Series(_("± 1 standard deviation"), "range", spreads),
+        ],
+        _("SHAP value, kWh"),
+        names_axis=bool(question.unit),
+        all_labels=True,
+    )
+
+
+def _between(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}–{high}"

@@ -1,0 +1,164 @@
+"""A finished analysis beside its questions' words, for the page and for every file."""
+
+import math
+from base64 import b64encode
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from households import privacy
+from households.charts import Chart
+from modeling.analyses import charts, labels, snapshots
+from modeling.methods.expost.findings import QuestionResult
+from modeling.models import Analysis, Snapshot
+from questions.models import Origin, Question
+
+SHORTEST_RANKING, LONGEST_RANKING = 20, 100
+STRONG_CORRELATION, ANY_CORRELATION = 0.15, 0.01
+MOST_CORRELATIONS = 50
+COMPARED_RANKS = 20
+
+
+@dataclass(frozen=True)
+class Row:
+    question: Question
+    result: QuestionResult
+    answers: int | None  # as far as it may be shown
+
+    @property
+    def is_expert(self) -> bool:
+        return self.question.origin == Origin.EXPERT
+
+    @property
+    def correlated_option(self) -> str:
+        option = self.result.correlated_option
+        return "" if option is None else self.question.options[option]
+
+    @property
+    def comparison(self) -> str:
+        return labels.comparison(self.question, self.result.effect) if self.result.effect else ""
+
+    @property
+    def dependence(self) -> Chart | None:
+        return charts.dependence(self.question, self.result.effect) if self.result.effect else None
+
+
+@dataclass(frozen=True)
+class Report:
+    """With `public`, it leaves out the pattern of gaps and every count of under 15 homes."""
+
+    analysis: Analysis
+    public: bool = False
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return Snapshot.objects.defer("arrays", "households").get(analysis=self.analysis)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """By the forests' ranking, with the questions that nobody answered at the end."""
+        questions = snapshots.questions_in(self.snapshot)
+        results = self.analysis.findings.questions
+        return [
+            Row(questions[result.key], result, self._shown_count(result.answers))
+            for result in sorted(results, key=lambda each: each.importance_rank or math.inf)
+        ]
+
+    @cached_property
+    def ranked(self) -> list[Row]:
+        return [row for row in self.rows if row.result.importance_rank]
+
+    @property
+    def tested(self) -> list[Row]:
+        return [row for row in self.rows if row.result.p is not None]
+
+    @property
+    def supported(self) -> list[Row]:
+        rows = {row.question.key: row for row in self.rows}
+        return [rows[result.key] for result in self.analysis.findings.supported]
+
+    @property
+    def within_cutoff(self) -> list[Row]:
+        return self.ranked[: int(self.analysis.findings.published.cutoff or 0)]
+
+    @property
+    def top(self) -> list[Row]:
+        return self.ranked[: min(max(len(self.within_cutoff), SHORTEST_RANKING), LONGEST_RANKING)]
+
+    @property
+    def answers(self) -> int:
+        return sum(row.result.answers for row in self.rows)
+
+    @property
+    def percent_empty(self) -> int:
+        return round(
+            100 * (1 - self.answers / len(self.ranked) / self.analysis.findings.households)
+        )
+
+    @property
+    def correlated(self) -> list[tuple[Row, float, float]]:
+        """Each with the left edge and width of its bar, in percent."""
+        strong = self._correlations(STRONG_CORRELATION)[:MOST_CORRELATIONS]
+        low, high = (extreme([0, *(r for _row, r in strong)]) for extreme in (min, max))
+        return [
+            (row, 100 * (min(r, 0) - low) / (high - low), 100 * abs(r) / (high - low))
+            for row, r in strong
+        ]
+
+    @property
+    def percent_negative(self) -> int | None:
+        signs = [r < 0 for _row, r in self._correlations(ANY_CORRELATION)]
+        return round(100 * sum(signs) / len(signs)) if signs else None
+
+    @property
+    def rank_comparison(self) -> "RankComparison":
+        by_correlation = sorted(self.ranked, key=lambda row: row.result.correlation_rank or 0)
+        return RankComparison(by_correlation[:COMPARED_RANKS], self.ranked[:COMPARED_RANKS])
+
+    @property
+    def gap_pattern(self) -> str:
+        picture = b64encode(self.analysis.gap_pattern).decode()
+        return "" if self.public else f"data:image/png;base64,{picture}"
+
+    @property
+    def figures(self) -> dict[str, Chart]:
+        findings = self.analysis.findings
+        return {
+            "errors": charts.errors(findings.published),
+            "participation": charts.participation(findings.participation),
+            "asked": charts.questions_over_time([row.question for row in self.ranked]),
+            "cutoffs": charts.cutoffs(findings.published.cutoffs),
+        }
+
+    @property
+    def skills(self) -> list[tuple[str, object]]:
+        names = {
+            "forest": _("Random forest"),
+            "lasso": _("Lasso"),
+            "paper": _("The paper's audit"),
+            "screened": _("The screened audit"),
+        }
+        return [(names[skill.learner], skill) for skill in self.analysis.findings.skills]
+
+    def _correlations(self, least: float) -> list[tuple[Row, float]]:
+        known = [(row, row.result.correlation or 0) for row in self.rows]
+        return sorted((pair for pair in known if abs(pair[1]) > least), key=lambda p: -abs(p[1]))
+
+    def _shown_count(self, answers: int) -> int | None:
+        return None if self.public and not privacy.is_crowd(answers) else answers
+
+
+@dataclass(frozen=True)
+class RankComparison:
+    by_correlation: list[Row]
+    by_importance: list[Row]
+
+    @property
+    def links(self) -> list[tuple[int, int]]:
+        """The two ranks of each question that is in both lists."""
+        return [
+            (left, self.by_importance.index(row) + 1)
+            for left, row in enumerate(self.by_correlation, start=1)
+            if row in self.by_importance
+        ]

@@ -1,0 +1,75 @@
+"""Freezing the data for an analysis, and thawing it."""
+
+import hashlib
+import io
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+from django.forms import model_to_dict
+from django.utils.timezone import localdate
+
+from households.consistency import frozen_reads
+from households.queries import current_study, participants
+from meters import readings
+from meters.usage import Period
+from modeling.methods.survey import Survey
+from modeling.models import Analysis, Snapshot
+from modeling.queries import survey_of
+from questions import history, queries
+from questions.models import Question
+
+DESCRIBED = ["key", "text", "kind", "unit", "options", "origin", "category"]
+
+
+def take(period: Period, answers: str, *, now: datetime) -> Snapshot:
+    with frozen_reads():
+        zone = current_study().zone
+        asked = list(queries.modelled_questions().order_by("pk"))
+        first = answers == Analysis.Answers.FIRST
+        values = history.first_values() if first else queries.all_values()
+        survey = survey_of(_totals(period), asked, values)
+
+    matrix = survey.answers.to_numpy()
+    arrays = io.BytesIO()
+    np.savez_compressed(arrays, answers=matrix, usage=survey.usage)
+    digest = hashlib.sha256(repr([(each.key, each.origin) for each in asked]).encode())
+    digest.update(np.ascontiguousarray(np.column_stack([matrix, survey.usage])).data)
+    return Snapshot.objects.create(
+        digest=digest.hexdigest(),
+        households=survey.answers.index.tolist(),
+        questions=[
+            model_to_dict(each, DESCRIBED) | {"created_at": str(localdate(each.created_at, zone))}
+            for each in asked
+        ],
+        arrays=arrays.getvalue(),
+        taken_at=now,
+    )
+
+
+def questions_in(snapshot: Snapshot) -> dict[str, Question]:
+    """Unsaved, and worded as they were then."""
+    return {
+        fields["key"]: Question(
+            **fields | {"created_at": datetime.fromisoformat(fields["created_at"])}
+        )
+        for fields in snapshot.questions
+    }
+
+
+def survey_in(snapshot: Snapshot) -> Survey:
+    questions = questions_in(snapshot)
+    with np.load(io.BytesIO(snapshot.arrays)) as arrays:
+        return Survey(
+            pd.DataFrame(arrays["answers"], columns=list(questions)),
+            arrays["usage"],
+            {key: question.options for key, question in questions.items() if question.options},
+        )
+
+
+def _totals(period: Period) -> "pd.Series[float]":
+    totals: dict[int, float] = {}
+    for homes in readings.in_batches(list(participants().values_list("pk", flat=True)), period):
+        usage = readings.daily_usage(homes, period)
+        totals |= zip(usage.households, usage.total(period), strict=True)
+    return pd.Series(totals, dtype=float)

@@ -1,0 +1,86 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+import jobs.operations
+import jobs.queries
+from households.access import for_role, signed_in_user
+from households.models import Role
+from households.paging import page_of
+from modeling import queries
+from modeling.analyses import document, downloads, starting
+from modeling.analyses.forms import PAPERS_DAYS, AnalysisForm, RepeatForm
+from modeling.analyses.report import Report
+from modeling.methods.expost.progress import Stage
+from modeling.models import Analysis
+
+STAGES = {
+    Stage.EVIDENCE: _("Testing each question against shuffled usage"),
+    Stage.FORESTS: _("Growing ten forests, and ten on shuffled answers"),
+    Stage.SKILL: _("Cross-validating four learners"),
+    Stage.EFFECTS: _("Measuring and explaining the supported questions"),
+}
+
+
+@for_role(Role.ANALYST)
+def analyses(request: HttpRequest) -> HttpResponse:
+    live = jobs.queries.live_context()
+    suggested = queries.recent_period(PAPERS_DAYS)
+    form = AnalysisForm(request.POST or None, initial=AnalysisForm.initial_for(suggested))
+    if form.is_valid():
+        try:
+            return redirect(
+                "analysis", starting.start(form.instance, by=signed_in_user(request)).pk
+            )
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+    context = {"form": form, "page": page_of(request, queries.analyses())}
+    return render(request, "analyses/list.html", context | live)
+
+
+@for_role(Role.ANALYST)
+def analysis(request: HttpRequest, analysis_id: int) -> HttpResponse:
+    live = jobs.queries.live_context()
+    run = get_object_or_404(queries.analyses(), pk=analysis_id)
+    if run.status == Analysis.Status.DONE:
+        context = {"form": RepeatForm(initial={"seed": run.seed}), "files": downloads.NAMES}
+        return render(request, "analyses/report.html", context | document.context_of(Report(run)))
+    stages = [
+        (title, stage.value[1] <= run.job.progress, stage == Stage.at(run.job.progress))
+        for stage, title in STAGES.items()
+    ]
+    context = {"analysis": run, "stages": stages}
+    return render(
+        request, "analyses/waiting.html", context | (live if run.job.is_unfinished else {})
+    )
+
+
+@for_role(Role.ANALYST)
+@require_POST
+def cancel(request: HttpRequest, analysis_id: int) -> HttpResponse:
+    run = get_object_or_404(queries.analyses(), pk=analysis_id)
+    jobs.operations.cancel(run.job, now=timezone.now())
+    return redirect("analysis", run.pk)
+
+
+@for_role(Role.ANALYST)
+@require_POST
+def repeat(request: HttpRequest, analysis_id: int) -> HttpResponse:
+    run = get_object_or_404(queries.analyses(), pk=analysis_id)
+    form = RepeatForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise ValidationError(form.errors["seed"].as_data())
+        run = starting.repeat(run, seed=form.cleaned_data["seed"], by=signed_in_user(request))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect("analysis", run.pk)
+
+
+@for_role(Role.ANALYST)
+def download(request: HttpRequest, analysis_id: int, name: str) -> HttpResponseBase:
+    return downloads.response(get_object_or_404(queries.analyses(), pk=analysis_id), name)

@@ -1,0 +1,76 @@
+import tempfile
+import textwrap
+from argparse import ArgumentParser
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+
+from households.management.base import StudyCommand
+from modeling.analyses import files, starting, summary
+from modeling.analyses.report import Report
+from modeling.models import Analysis
+
+
+class Command(StudyCommand):
+    help = "Run the ex-post analysis on a period, and write its report and tables to a folder."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--start", required=True, help="the first day, like 2025-01-31")
+        parser.add_argument("--end", required=True, help="the day after the last")
+        parser.add_argument("--out", required=True, type=Path, metavar="DIR")
+        parser.add_argument("--seed", type=int, default=Analysis().seed)
+        parser.add_argument("--trees", type=int, default=Analysis().trees)
+        parser.add_argument("--answers", choices=Analysis.Answers.values, default="latest")
+        parser.add_argument("--json", action="store_true", help="print summary.json")
+
+    def handle(self, *, start: str, end: str, out: Path, **options: Any) -> None:
+        draft = Analysis(
+            start=_day("--start", start),
+            end=_day("--end", end),
+            **{name: options[name] for name in ("answers", "seed", "trees")},
+        )
+        try:
+            _check_writable(out)
+            report = Report(self._run(draft))
+            out.mkdir(parents=True, exist_ok=True)
+            for name, content in files.FILES.items():
+                (out / name).write_bytes(content(report))
+        except OSError as error:
+            raise CommandError(f"{out}: cannot be written to: {error.strerror}.") from error
+
+        paragraphs = [
+            f"{summary.headline(report.analysis.findings)}.",
+            *(
+                f"{heading}\n{textwrap.fill(text, 80)}"
+                for heading, text in summary.paragraphs(report)
+            ),
+            f"The report is {out / 'report.html'}",
+        ]
+        self.report(files.summary(report), "\n\n".join(paragraphs), as_json=options["json"])
+
+    def _run(self, draft: Analysis) -> Analysis:
+        try:
+            with self.progress("Analysing") as progress:
+                analysis = starting.run_now(draft, progress)
+        except ValidationError as error:
+            option = next(iter(getattr(error, "error_dict", [])), None)
+            raise CommandError(f"--{option}: " * bool(option) + error.messages[0]) from error
+        if analysis.status != Analysis.Status.DONE:
+            raise CommandError(analysis.refusal or f"The analysis ended as: {analysis.status}.")
+        return analysis
+
+
+def _day(option: str, text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise CommandError(f"{option}: {text!r} is not a date. Write it like 2025-01-31.") from None
+
+
+def _check_writable(folder: Path) -> None:
+    """Before minutes of work, and without making a folder for a run that may be refused."""
+    nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
+    tempfile.TemporaryFile(dir=nearest).close()

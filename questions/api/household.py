@@ -1,0 +1,88 @@
+"""Answering and asking."""
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import status
+from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ViewSetMixin
+
+from households.api import ForHousehold
+from questions import answering, asking, queries
+from questions.api import serializers
+from questions.models import Answer, Question, State
+
+
+@extend_schema_view(
+    list=extend_schema(summary="The questions that are being asked"),
+    retrieve=extend_schema(summary="One of them"),
+    mine=extend_schema(
+        summary="The questions that I posed", responses=serializers.OwnQuestionSerializer(many=True)
+    ),
+)
+class Questions(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForHousehold):
+    serializer_class = serializers.QuestionSerializer
+    lookup_value_converter = "int"
+
+    def get_queryset(self) -> QuerySet[Question]:
+        if self.action == "mine":
+            return self.household.questions.order_by("-pk")
+        return queries.open_questions().order_by("pk")
+
+    @extend_schema(summary="Pose a question", responses={201: serializers.OwnQuestionSerializer})
+    def create(self, request: Request) -> Response:
+        """It waits for a moderator."""
+        draft = serializers.QuestionSerializer(data=request.data).draft()
+        posed = asking.pose(self.household, draft, now=timezone.now())
+        return Response(serializers.OwnQuestionSerializer(posed).data, status.HTTP_201_CREATED)
+
+    @extend_schema(summary="My next question")
+    @action(detail=False, serializer_class=serializers.NextQuestionSerializer)
+    def next(self, request: Request) -> Response:
+        question = queries.next_question(self.household)
+        return Response(self.get_serializer({"question": question}).data)
+
+    @action(detail=False, serializer_class=serializers.OwnQuestionSerializer)
+    def mine(self, request: Request) -> Response:
+        return self.list(request)
+
+
+@extend_schema_view(
+    list=extend_schema(summary="My answers, newest first"),
+    retrieve=extend_schema(summary="My answer to a question"),
+)
+class Answers(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForHousehold):
+    queryset = Answer.objects.none()  # tells the schema the model
+    serializer_class = serializers.AnswerSerializer
+    lookup_field = "question_id"
+    lookup_value_converter = "int"
+
+    def get_queryset(self) -> QuerySet[Answer]:
+        given = queries.answers_of(self.household)
+        return given.select_related("question").order_by("-given_at", "pk")
+
+    @extend_schema(summary="Answer or skip a question", request=serializers.ReplySerializer)
+    def update(self, request: Request, question_id: int) -> Response:
+        """Skipping never erases an answer."""
+        question = get_object_or_404(queries.open_questions(), pk=question_id)
+        reply = serializers.ReplySerializer(data=request.data)
+        reply.is_valid(raise_exception=True)
+        given, now = reply.validated_data, timezone.now()
+        if given["state"] == State.SKIPPED:
+            answering.skip(self.household, question, now=now)
+        elif given["state"] == State.NOT_APPLICABLE:
+            answering.mark_not_applicable(self.household, question, now=now)
+        else:
+            question.version = given.get("version", question.version)
+            answering.answer(self.household, question, given["value"], now=now)
+        return self.retrieve(request)
+
+    @extend_schema(summary="Take an answer back")
+    def destroy(self, request: Request, question_id: int) -> Response:
+        """The question then counts as skipped."""
+        answering.take_back(self.household, self.get_object().question, now=timezone.now())
+        return Response(status=status.HTTP_204_NO_CONTENT)

@@ -1,0 +1,131 @@
+from copy import copy
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from questions import moderation, validation, values
+from questions.models import (
+    MAX_OPTION_LENGTH,
+    MAX_OPTIONS,
+    Answer,
+    Decision,
+    Question,
+    Rule,
+    State,
+    Status,
+)
+from questions.numbers import LARGEST
+
+
+class NumberField(serializers.FloatField):
+    """DRF's own also takes the texts "nan" and "inf"."""
+
+    def to_internal_value(self, data: Any) -> float:
+        if not abs(number := super().to_internal_value(data)) <= LARGEST:
+            self.fail("invalid")
+        return number
+
+
+class ChoiceSerializer(serializers.Serializer[Any]):
+    value = serializers.IntegerField()
+    label = serializers.CharField()  # type: ignore[assignment]
+
+
+class QuestionSerializer(serializers.ModelSerializer[Question]):
+    minimum = NumberField(required=False, allow_null=True)
+    maximum = NumberField(required=False, allow_null=True)
+    options = serializers.ListField(
+        child=serializers.CharField(max_length=MAX_OPTION_LENGTH),
+        max_length=MAX_OPTIONS,
+        required=False,
+    )
+    choices = serializers.SerializerMethodField(
+        help_text="The values that an answer can have. Empty for a number."
+    )
+
+    class Meta:
+        model = Question
+        read_only_fields = ["key", "version", "category"]
+        fields = [
+            *["id", "text", "kind", "unit", "minimum", "maximum", "options", "choices"],
+            *read_only_fields,
+        ]
+
+    @extend_schema_field(ChoiceSerializer(many=True))
+    def get_choices(self, question: Question) -> list[dict[str, Any]]:
+        return [{"value": value, "label": text} for value, text in values.buttons(question).items()]
+
+    def draft(self, **fields: Any) -> Question:
+        """The question as it would be, for an operation to decide on. Raises if it is invalid."""
+        self.is_valid(raise_exception=True)
+        draft = copy(self.instance) if isinstance(self.instance, Question) else Question(**fields)
+        for name, value in self.validated_data.items():
+            setattr(draft, name, value)
+        validation.settle_shape(draft)
+        return draft
+
+
+class NextQuestionSerializer(serializers.Serializer[Any]):
+    question = QuestionSerializer(allow_null=True, help_text="Null when none is left.")
+
+
+class OwnQuestionSerializer(QuestionSerializer):
+    class Meta(QuestionSerializer.Meta):
+        read_only_fields = [
+            *QuestionSerializer.Meta.read_only_fields,
+            *["status", "rejected_for", "rejection_note", "created_at"],
+        ]
+        fields = list(dict.fromkeys([*QuestionSerializer.Meta.fields, *read_only_fields]))
+
+
+class ModeratedQuestionSerializer(OwnQuestionSerializer):
+    class Meta(OwnQuestionSerializer.Meta):
+        fields = [*OwnQuestionSerializer.Meta.fields, "why", "restates_usage", "origin"]
+        read_only_fields = [name for name in fields if name not in moderation.EDITABLE]
+
+
+class QueueFilterSerializer(serializers.Serializer[Any]):
+    status = serializers.ChoiceField(Status.choices, default=Status.PENDING)
+    search = serializers.CharField(max_length=200, default="", allow_blank=True)
+
+
+class RejectionSerializer(serializers.Serializer[Any]):
+    rule = serializers.ChoiceField(Rule.choices)
+    note = serializers.CharField(max_length=300, default="", allow_blank=True)
+
+
+class DecisionSerializer(serializers.ModelSerializer[Decision]):
+    moderator = serializers.EmailField(source="moderator.email", allow_null=True)
+
+    class Meta:
+        model = Decision
+        fields = ["question", "action", "changes", "moderator", "decided_at"]
+
+
+class AnswerSerializer(serializers.ModelSerializer[Answer]):
+    question = QuestionSerializer()
+
+    class Meta:
+        model = Answer
+        fields = ["question", "state", "value", "given_at"]
+
+
+class ReplySerializer(serializers.Serializer[Any]):
+    state = serializers.ChoiceField(
+        [State.ANSWERED, State.SKIPPED, State.NOT_APPLICABLE], default=State.ANSWERED
+    )
+    value = NumberField(
+        required=False, allow_null=True, help_text="A number, or one of the question's `choices`."
+    )
+    version = serializers.IntegerField(
+        required=False,
+        help_text="The question's, as it was shown. The answer is refused if it has moved on.",
+    )
+
+    def validate(self, reply: dict[str, Any]) -> dict[str, Any]:
+        if (reply["state"] == State.ANSWERED) != (reply.get("value") is not None):
+            raise serializers.ValidationError(
+                {"value": "Give a value, or else the state skipped or not_applicable."}
+            )
+        return reply

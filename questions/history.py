@@ -1,0 +1,34 @@
+"""Reading the answer history."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from operator import attrgetter
+
+from questions.models import AnswerEvent, Source
+
+
+def first_values() -> Iterator[tuple[int, int, float]]:
+    """Household, question and value of every first answer, given before any audit could sway it.
+
+    A slip that was undone never counts, and neither does an imported value that a later
+    import corrected.
+    """
+    events = AnswerEvent.objects.order_by("household", "question", "pk").values_list(
+        "household", "question", "value", "source", "is_undo", named=True
+    )
+    cell = attrgetter("household", "question")
+    for (household, question), history in groupby(events.iterator(chunk_size=20_000), key=cell):
+        meant = [
+            (event.source, event.value)
+            for event, following in pairwise([*history, None])
+            if event and event.value is not None
+            if not event.is_undo and not (following and following.is_undo)
+        ]
+        if meant and meant[0][0] == Source.IMPORT:
+            yield (
+                household,
+                question,
+                [value for source, value in meant if source == Source.IMPORT][-1],
+            )
+        elif meant:
+            yield household, question, meant[0][1]
