@@ -1,57 +1,21 @@
 """How well each audit method predicts, and how often it is fooled, on studies of RECS homes."""
 
-import json
-import os
-import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import django
 import numpy as np
 import pandas as pd
 from sklearn.metrics import r2_score
 
-from benchmarks.common import Targets, write_crowd_study
-from meters.formats.table import Source
-from meters.usage import OUTCOME_DAYS
+from benchmarks.common import Targets, scratch_study
+from benchmarks.crowd import load, share
 from modeling.methods.audit import METHODS, fit_audit
-from modeling.methods.survey import Survey
 
 SEEDS = range(1, 11)
 NOISE_SEEDS = range(1, 61)
 FULL_SIZE = 627
-DAYS_IN_BILL = 366
-
-
-@dataclass(frozen=True)
-class CrowdStudy:
-    survey: Survey
-    holdout: Survey
-    decoys: set[str]
-    numeric: list[str]
-
-
-def load(seed: int, *options: str) -> CrowdStudy:
-    """Through the product's own file readers; `benchmarks.refit` covers the database."""
-    from modeling.survey_files import read_answers, read_questions
-
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_crowd_study(folder, "--seed", str(seed), *options)
-        _, rows = read_questions(Source.open(folder / "questions.csv"))
-        questions = {question.key: question for question in rows.values()}
-
-        def survey(homes: Path) -> Survey:
-            answers = read_answers(Source.open(homes / "answers.csv"), questions)
-            kwh = pd.read_csv(homes / "usage.csv", index_col="meter").kwh[answers.index]
-            choices = {key: question.options for key, question in questions.items()}
-            return Survey(answers, kwh.to_numpy() * OUTCOME_DAYS / DAYS_IN_BILL, choices)
-
-        decoys = set(json.loads((folder / "truth.json").read_text())["decoys"])
-        numeric = [key for key, question in questions.items() if question.kind == "number"]
-        return CrowdStudy(survey(folder), survey(folder / "holdout"), decoys, numeric)
 
 
 def score(seed: int, homes: int) -> list[dict]:
@@ -73,10 +37,6 @@ def score(seed: int, homes: int) -> list[dict]:
             }
         )
     return rows
-
-
-def share(keys: set[str], decoys: set[str]) -> float:
-    return len(keys & decoys) / len(keys) if keys else np.nan
 
 
 def fooled(seed: int) -> dict[str, bool]:
@@ -138,6 +98,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as data:
-        os.environ |= {"DJANGO_SETTINGS_MODULE": "energyminder.settings", "ENERGYMINDER_DATA": data}
+    with scratch_study():
         main()

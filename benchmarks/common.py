@@ -1,7 +1,14 @@
+import os
 import subprocess
 import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
+ENERGYMINDER = [sys.executable, "-m", "energyminder"]
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -14,6 +21,32 @@ def shared(name: str) -> Path:
 def write_crowd_study(folder: Path, *options: str) -> None:
     command = [sys.executable, "-B", shared("tools/crowd_study.py"), folder, *options]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+@contextmanager
+def scratch_study() -> Iterator[None]:
+    """Work in an empty folder, far from any real study."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        os.environ |= {"ENERGYMINDER_DATA": "data", "DATABASE_URL": "", "REDIS_URL": ""}
+        os.environ["DJANGO_SETTINGS_MODULE"] = "energyminder.settings"
+        yield
+
+
+@dataclass(frozen=True)
+class Run:
+    output: str
+    seconds: float
+    megabytes: float
+
+
+def run(*command: str) -> Run:
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return Run(output, time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
 class Targets:

@@ -1,39 +1,18 @@
 """The commands on a full-size study: a refit's time and memory, and how soon the demo is ready."""
 
 import io
-import os
 import subprocess
 import sys
-import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 from sklearn.metrics import r2_score
 
-from benchmarks.common import Targets, write_crowd_study
+from benchmarks.common import ENERGYMINDER, Targets, run, scratch_study, write_crowd_study
 
-ENERGYMINDER = [sys.executable, "-m", "energyminder"]
 # The least that any refit must do: load the libraries and read the answers.
 BASELINE = "import pandas, sklearn.model_selection, statsmodels.api; pandas.read_csv('answers.csv')"
-
-
-@dataclass(frozen=True)
-class Run:
-    output: str
-    seconds: float
-    megabytes: float
-
-
-def run(*command: str) -> Run:
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return Run(output, time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
 def seconds_until_ready(command: str) -> float:
@@ -75,7 +54,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {"ENERGYMINDER_DATA": "data", "DATABASE_URL": "", "REDIS_URL": ""}
-        os.chdir(folder)
+    with scratch_study():
         main()

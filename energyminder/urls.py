@@ -1,5 +1,6 @@
 from allauth.account.urls import urlpatterns as allauth_patterns
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.generic import RedirectView
 
@@ -37,7 +38,7 @@ urlpatterns = [
     path("operate/jobs/<int:job_id>/cancel/", jobs.cancel_job, name="cancel_job"),
     path("exports/", exports.exports, name="exports"),
     path("exports/<int:export_id>/file/", exports.download, name="download_export"),
-    path("api/", RedirectView.as_view(pattern_name="v1:docs"), name="api"),
+    path("api/", login_not_required(RedirectView.as_view(pattern_name="v1:docs")), name="api"),
     path("api/v1/", include("energyminder.api.urls")),
     path("", include(audits.urls)),
     path("", include("modeling.urls")),

@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
 
+from households import tokens
 from questions.models import Question
-from tests.factories import HouseholdFactory, UserFactory
+from tests.factories import NOW, HouseholdFactory, UserFactory
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -41,6 +43,24 @@ def moderator(db, client):
     user = UserFactory(is_moderator=True)
     client.force_login(user)
     return user
+
+
+@pytest.fixture
+def analyst(db, client):
+    user = UserFactory(is_analyst=True)
+    client.force_login(user)
+    return user
+
+
+@pytest.fixture
+def api(db):
+    """Makes a client that has a user's token and no session."""
+
+    def api(user):
+        secret = tokens.issue(user, "Tests", now=NOW)
+        return APIClient(HTTP_AUTHORIZATION=f"Bearer {secret}")
+
+    return api
 
 
 @pytest.fixture

@@ -1,21 +1,26 @@
 """A simulated study whose truth is known, as frames, as files and in the database."""
 
+from datetime import timedelta
+
 import numpy as np
 import pandas as pd
 
 from audits import peers
+from modeling.analyses import starting
 from modeling.methods.survey import Survey
+from modeling.models import Analysis
 from modeling.operations import refit
 from modeling.survey_import import store_answers
 from questions.models import Kind
-from tests.factories import NOW, QuestionFactory, store_days
+from tests.factories import LAST_DAY, NOW, QuestionFactory, store_days
 
 REAL = {"sauna", "people", "heating"}
 HEATING = ["Gas", "Electric", "None"]
 DECOYS = [f"decoy_{number}" for number in range(10)]
+PERIOD = {"start": LAST_DAY - timedelta(27), "end": LAST_DAY + timedelta(1)}
 
 
-def survey(homes=150, seed=0, filled=0.8):
+def survey(homes=150, seed=5, filled=0.8):
     """A sauna adds 300 kWh, each person 60, and electric heating 200."""
     rng = np.random.default_rng(seed)
     answers = pd.DataFrame(
@@ -50,6 +55,10 @@ def catch_up():
     """What the background jobs do."""
     peers.refresh()
     refit(["screened", "paper"])
+
+
+def analyze(**settings):
+    return starting.run_now(Analysis(**PERIOD | {"trees": 5} | settings), lambda share: None)
 
 
 def write_files(folder):

@@ -2,10 +2,11 @@
 
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 MANAGE = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
@@ -32,6 +33,11 @@ class Installation:
         )
         assert not (check and result.returncode), result.stderr
         return result
+
+    def sql(self, statement):
+        file = self.folder / "data/energyminder.sqlite3"
+        with closing(sqlite3.connect(file, timeout=20)) as db, db:
+            return db.execute(statement).fetchall()
 
     @contextmanager
     def serving(self, command="serve"):

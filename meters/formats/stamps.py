@@ -28,7 +28,8 @@ def read_periods(
     """
     day_first = _is_day_first(table, [start, end])
     starts, ends = (_read_column(table, column, zone, day_first) for column in (start, end))
-    if (skipped := starts.late < starts.early).any():
+    # Where the clocks skip midnight, the day still begins: at the moment when they do.
+    if (skipped := (starts.late < starts.early) & (starts.wall % (24 * HOUR) != 0)).any():
         cell = table.cells[start][skipped].iloc[0]
         cause = f"never happened in {zone.key}: the clocks went forward. Check the time zone."
         table.refuse_cell(start, cell, cause)

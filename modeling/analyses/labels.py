@@ -24,11 +24,11 @@ def group(question: Question, homes: Group) -> str:
 def comparison(question: Question, effect: Effect) -> str:
     if effect.group is not None:
         answer = group(question, effect.groups[effect.group])
-        return _("for “%(answer)s”, against all other answers") % {"answer": answer}
+        return _("for “%(answer)s” than for other answers") % {"answer": answer}
     if question.kind == Kind.YES_NO:
-        return _("for yes, against no")
+        return _("for yes than for no")
     if question.kind == Kind.AGREE:
-        return _("for each step toward agreeing")
+        return _("per step toward agreeing")
     if question.unit:
-        return _("for each one more (%(unit)s)") % {"unit": question.unit}
-    return _("for each one more")
+        return _("per extra unit (%(unit)s)") % {"unit": question.unit}
+    return _("per extra unit")

@@ -113,13 +113,26 @@ class Report:
 
     @property
     def rank_comparison(self) -> "RankComparison":
-        by_correlation = sorted(self.ranked, key=lambda row: row.result.correlation_rank or 0)
+        by_correlation = [row for row, _r in self._correlations(0)]
         return RankComparison(by_correlation[:COMPARED_RANKS], self.ranked[:COMPARED_RANKS])
 
     @property
     def gap_pattern(self) -> str:
         picture = b64encode(self.analysis.gap_pattern).decode()
         return "" if self.public else f"data:image/png;base64,{picture}"
+
+    @property
+    def answers_outline(self) -> str:
+        """The points of a bar for each question in the order asked, in a box that is 100 high."""
+        counts = {row.question.key: row.answers or 0 for row in self.ranked}
+        asked = [each.key for each in self.analysis.findings.questions if each.key in counts]
+        tops = [100 - 100 * counts[key] // max(self.most_answers, 1) for key in asked]
+        corners = (f"{left},{top} {left + 1},{top}" for left, top in enumerate(tops))
+        return f"0,100 {' '.join(corners)} {len(asked)},100"
+
+    @cached_property
+    def most_answers(self) -> int:
+        return max(row.answers or 0 for row in self.rows)
 
     @property
     def figures(self) -> dict[str, Chart]:

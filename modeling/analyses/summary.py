@@ -112,22 +112,19 @@ def _crowd(report: Report) -> str:
     opening = _("Yes.") if findings.crowd_added else _("Not that this data can show.")
     if experts.asked:
         detail = _(
-            "In homes that it has not seen, the screened audit explains %(experts)s of the "
-            "differences in usage from the experts' questions alone, and %(both)s with the "
-            "crowd's as well. The gain is %(gain)s (95%% interval: %(low)s to %(high)s)."
+            "In homes that it has not seen, the screened audit explains %(experts)s%% of the "
+            "differences in usage from the experts' questions alone, and %(both)s%% with the "
+            "crowd's as well. The gain is %(gain)s points (95%% interval: %(low)s to %(high)s)."
         )
     else:
         detail = _(
             "No question from the experts has answers, so the comparison is with the average home. "
-            "In homes that it has not seen, the screened audit explains %(both)s of the "
-            "differences in usage (95%% interval: %(low)s to %(high)s)."
+            "In homes that it has not seen, the screened audit explains %(both)s%% of the "
+            "differences in usage (95%% interval: %(low)s%% to %(high)s%%)."
         )
-    shares = {
-        "experts": skill.experts.estimate,
-        "both": skill.both.estimate,
-        "gain": skill.crowd_gain.estimate,
-        "low": skill.crowd_gain.low,
-        "high": skill.crowd_gain.high,
-    }
-    percents = {name: f"{round(100 * share)}%".replace("-", "−") for name, share in shares.items()}
-    return f"{opening} {detail % percents}"
+    gain = skill.crowd_gain
+    shares = [skill.experts.estimate, skill.both.estimate, gain.low, gain.high]
+    alone, both, low, high = (round(100 * share) for share in shares)
+    percents = {"experts": alone, "both": both, "gain": both - alone, "low": low, "high": high}
+    written = {name: str(percent).replace("-", "−") for name, percent in percents.items()}
+    return f"{opening} {detail % written}"

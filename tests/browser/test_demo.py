@@ -14,7 +14,13 @@ PAGES = {
         "/moderate/log/": "Rejected",
         "/moderate/add/": "Add",
     },
-    "Analyst": {"/models/": "Cross-validated"},
+    "Analyst": {
+        "/models/": "Cross-validated",
+        "/analyses/1/": "questions go with usage",
+        "/analyses/": "supported",
+        "/exports/": "Download the aggregates",
+        "/account/tokens/": "Make a token",
+    },
     "Operator": {
         "/operate/study/": "Consent text",
         "/operate/people/": "moderator@simulated.invalid",

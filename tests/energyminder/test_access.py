@@ -8,10 +8,14 @@ from asgiref.testing import ApplicationCommunicator
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, reverse
+from django.utils import timezone
 
 from energyminder import urls
 from energyminder.asgi import application
+from energyminder.exports.operations import request_export
+from households import tokens
 from jobs.operations import enqueue
+from jobs.tasks import run_job
 from modeling.tasks import refit_audit
 from questions import answering
 from questions.models import Kind, Question, Status
@@ -63,6 +67,15 @@ ROUTES = {
     "add_question": (MODERATORS, []),
     "moderation_log": (MODERATORS, []),
     "fits": (ANALYSTS, []),
+    "analyses": (ANALYSTS, []),
+    "analysis": (ANALYSTS, ["analysis"]),
+    "cancel_analysis": (ANALYSTS, ["analysis"]),
+    "repeat_analysis": (ANALYSTS, ["analysis"]),
+    "analysis_file": (ANALYSTS, ["analysis", "file"]),
+    "exports": (ANALYSTS, []),
+    "download_export": (ANALYSTS, ["export"]),
+    "api_tokens": (SIGNED_IN, []),
+    "revoke_token": (OWNER, ["token"]),
     "study_settings": (OPERATORS, []),
     "people": (OPERATORS, []),
     "person": (OPERATORS, ["user"]),
@@ -76,6 +89,33 @@ ROUTES = {
     "jobs": (OPERATORS, []),
     "cancel_job": (OPERATORS, ["job"]),
     "ws_audit": (HOUSEHOLDS, []),
+    "ws_jobs": (ANALYSTS, []),
+    "api": (EVERYONE, []),
+    "v1:docs": (EVERYONE, []),
+    "v1:schema": (EVERYONE, []),
+    "v1:me": (SIGNED_IN, []),
+    "v1:usage": (HOUSEHOLDS, []),
+    "v1:audit": (HOUSEHOLDS, []),
+    "v1:question-list": (HOUSEHOLDS, []),
+    "v1:question-next": (HOUSEHOLDS, []),
+    "v1:question-mine": (HOUSEHOLDS, []),
+    "v1:question-detail": (HOUSEHOLDS, ["question"]),
+    "v1:answer-list": (HOUSEHOLDS, []),
+    "v1:answer-detail": (OWNER, ["question"]),
+    "v1:decisions": (MODERATORS, []),
+    "v1:moderated-list": (MODERATORS, []),
+    **{
+        f"v1:moderated-{action}": (MODERATORS, ["pending"])
+        for action in ["detail", "approve", "reject", "retire", "reopen", "replace"]
+    },
+    "v1:analysis-list": (ANALYSTS, []),
+    "v1:analysis-detail": (ANALYSTS, ["analysis"]),
+    "v1:analysis-cancel": (ANALYSTS, ["analysis"]),
+    "v1:analysis-repeat": (ANALYSTS, ["analysis"]),
+    "v1:analysis-file": (ANALYSTS, ["analysis", "file"]),
+    "v1:export-list": (ANALYSTS, []),
+    "v1:export-detail": (ANALYSTS, ["export"]),
+    "v1:export-file": (ANALYSTS, ["export"]),
 }
 SOCKETS = {route.name: f"/{route.pattern}" for route in urls.websocket_urlpatterns}
 # What belongs to the first household, and who may ever see it.
@@ -84,6 +124,7 @@ SECRETS = {
     "SECRET-METER": OWNER | OPERATORS,
     "17.125": OWNER,  # an answer
     "1,337": OWNER,  # its kWh in 30 days
+    "A secret purpose": OWNER,
     "An unapproved question": OWNER | MODERATORS,
 }
 
@@ -91,7 +132,8 @@ SECRETS = {
 def route_names(patterns):
     for pattern in patterns:
         if isinstance(pattern, URLResolver):
-            yield from route_names(pattern.url_patterns)
+            prefix = f"{pattern.namespace}:" if pattern.namespace else ""
+            yield from (prefix + name for name in route_names(pattern.url_patterns))
         else:
             yield pattern.name
 
@@ -113,6 +155,15 @@ def world(transactional_db):
         "meter": occupancy.meter_id,
         "occupancy": occupancy.pk,
         "job": enqueue(refit_audit).pk,
+    }
+    tokens.issue(owner.user, "A secret purpose", now=NOW)
+    export = request_export(by=None, now=timezone.now())
+    run_job(export.job_id)
+    objects |= {
+        "token": owner.user.api_tokens.get().pk,
+        "analysis": planted.analyze().pk,
+        "file": "report.html",
+        "export": export.pk,
     }
     users = {
         "visitor": None,
@@ -138,7 +189,7 @@ def client_for(user):
 def is_turned_away(response):
     location = response.get("Location", "")
     to_the_door = location.startswith("/account/login/?next=") or location == "/consent/"
-    return response.status_code in (403, 404) or to_the_door
+    return response.status_code in (401, 403, 404) or to_the_door
 
 
 @async_to_sync
@@ -175,8 +226,9 @@ def test_every_route_against_every_role(world):
                 assert response.status_code < 500
                 if response.status_code != 405 and not is_turned_away(response):
                     admitted[name].add(role)
+                shown = response.getvalue()
                 for secret in SECRETS:
-                    if secret in response.text:
+                    if secret.encode() in shown:
                         seen_by[secret].add(role)
 
     assert admitted == {name: roles for name, (roles, _) in ROUTES.items()}

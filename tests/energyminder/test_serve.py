@@ -1,9 +1,7 @@
 import signal
 import socket
-import sqlite3
 import stat
 import urllib.request
-from contextlib import closing
 
 import psutil
 import pytest
@@ -14,11 +12,6 @@ from tests.processes import Installation, eventually
 @pytest.fixture
 def site(tmp_path):
     return Installation(tmp_path)
-
-
-def sql(site, statement):
-    with closing(sqlite3.connect(site.folder / "data/energyminder.sqlite3", timeout=20)) as db, db:
-        return db.execute(statement).fetchall()
 
 
 def has_ended(process):
@@ -33,24 +26,23 @@ def test_it_serves_works_and_leaves_no_process(site, stop):
     with site.serving() as server:
         with urllib.request.urlopen(f"{server.url}/static/css/base.css") as stylesheet:
             assert stylesheet.headers.get_content_type() == "text/css"
-        eventually(lambda: len(sql(site, "SELECT 1 FROM jobs_job WHERE status = 'done'")) == 2)
-        (worker,) = psutil.Process(server.pid).children()
+        eventually(lambda: len(site.sql("SELECT 1 FROM jobs_job WHERE status = 'done'")) == 2)
+        quick, long = psutil.Process(server.pid).children()
 
         server.send_signal(stop)
 
         assert server.wait(20) == (-stop if stop == signal.SIGKILL else 0)
-        eventually(lambda: has_ended(worker))
+        eventually(lambda: has_ended(quick) and has_ended(long))
     assert site.log == ""
 
 
 def test_a_killed_worker_is_replaced_and_its_job_rerun(site):
     with site.serving() as server:
-        eventually(lambda: len(sql(site, "SELECT 1 FROM jobs_job WHERE status = 'done'")) == 2)
-        psutil.Process(server.pid).children()[0].kill()
-        sql(
-            site, "UPDATE jobs_job SET status = 'running', heartbeat_at = '2020-01-01' WHERE id = 1"
-        )
-        eventually(lambda: sql(site, "SELECT status, attempts FROM jobs_job")[0] == ("done", 2))
+        eventually(lambda: len(site.sql("SELECT 1 FROM jobs_job WHERE status = 'done'")) == 2)
+        for worker in psutil.Process(server.pid).children():
+            worker.kill()
+        site.sql("UPDATE jobs_job SET status = 'running', heartbeat_at = '2020-01-01' WHERE id = 1")
+        eventually(lambda: site.sql("SELECT status, attempts FROM jobs_job")[0] == ("done", 2))
 
 
 def test_a_busy_port_gets_one_sentence(site):
@@ -76,6 +68,6 @@ def test_a_wrong_time_zone_is_named(site):
 def test_the_web_process_does_not_load_the_statistics(site):
     code = (
         "import sys, energyminder.asgi; from jobs.registry import kinds; kinds(); "
-        "print({'sklearn', 'statsmodels', 'scipy'} & set(sys.modules))"
+        "print({'sklearn', 'statsmodels', 'scipy', 'shap'} & set(sys.modules))"
     )
     assert site.run("shell", "-v0", "-c", code).stdout == "set()\n"

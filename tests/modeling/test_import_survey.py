@@ -169,3 +169,16 @@ def test_answers_never_go_to_a_later_tenant():
     tenant = house(HouseholdFactory(), "007", start=NOW.date()).household
     run()
     assert not Answer.objects.filter(household=tenant).exists()
+
+
+def test_a_question_keeps_its_date_and_retirement_unless_a_moderator_reopens_it():
+    header = "key,text,kind,Status,Asked_On,restates_usage"
+    files = source(header, "a,A bill?,yes_no,Retired,13/01/2024,TRUE"), source("household,a", "7,y")
+    import_survey(*files, now=NOW)
+    question = Question.objects.get()
+    assert (question.status, question.restates_usage) == ("retired", True)
+    assert (str(question.created_at.date()), stored()) == ("2024-01-13", {("7", "a"): 1})
+
+    moderation.reopen(question, by=UserFactory(), now=NOW)
+    import_survey(*files, now=NOW)
+    assert Question.objects.get().status == "approved"

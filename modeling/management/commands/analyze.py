@@ -58,8 +58,10 @@ class Command(StudyCommand):
         except ValidationError as error:
             option = next(iter(getattr(error, "error_dict", [])), None)
             raise CommandError(f"--{option}: " * bool(option) + error.messages[0]) from error
+        if analysis.status == Analysis.Status.CANCELLED:
+            raise CommandError("The analysis was cancelled.")
         if analysis.status != Analysis.Status.DONE:
-            raise CommandError(analysis.refusal or f"The analysis ended as: {analysis.status}.")
+            raise CommandError(analysis.refusal or "The analysis failed.")
         return analysis
 
 

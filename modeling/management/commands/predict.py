@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,7 @@ class Command(StudyCommand):
             raise CommandError(error) from error
         # Without one home's readings there is not even a mean, and a zero would be a claim.
         rows = (
-            [household, round(kwh, 3) if fit.households else None]
-            for household, kwh in zip(given.index, fit.model.predict(given).tolist(), strict=True)
+            [household, Decimal(f"{kwh:.3f}") if fit.households else None]
+            for household, kwh in zip(given.index, fit.model.predict(given), strict=True)
         )
         write_rows(self.stdout, [["household", "kwh_30d"], *rows])

@@ -1,19 +1,16 @@
 """The whole analysis: the published checks, and beside them what can be trusted."""
 
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from households.privacy import is_crowd
 from modeling.methods.expost import cohort, effects, published, skill
 from modeling.methods.expost.evidence import weigh_evidence
 from modeling.methods.expost.findings import Findings, QuestionResult
 from modeling.methods.expost.groups import splits
 from modeling.methods.expost.progress import Progress, Stage
 from modeling.methods.survey import Survey
-from modeling.methods.taming import tame
 
 
 # The forests use every core. Threads in BLAS would only make the last digits depend on how many.
@@ -28,19 +25,18 @@ def analyze(
 ) -> Findings:
     """`survey.usage` is each home's kWh over one period. Raises `NotEnoughData`."""
     homes = cohort.admit(survey)
-    tamed = tame(homes)
+    tamed = cohort.winsorised(homes)
     for_tests, for_forests, for_skill, for_effects = np.random.default_rng(seed).spawn(4)
 
     tested = splits(tamed)
     evidence = weigh_evidence(tested, tamed.usage, for_tests)
-    checks, table = published.replicate(
+    checks, figures = published.replicate(
         homes, experts, trees, for_forests, Stage.FORESTS.of(progress)
     )
     skills = skill.compare(tamed, experts, trees, for_skill, Stage.SKILL.of(progress))
     supported = [(tested[place], evidence.has_trend[place]) for place in evidence.supported]
     sizes = effects.describe(tamed, supported, trees, for_effects, Stage.EFFECTS.of(progress))
 
-    figures: dict[Any, dict[Any, Any]] = table.to_dict("index")
     for split, p, q in zip(tested, evidence.p.tolist(), evidence.q.tolist(), strict=True):
         figures[split.key] |= {"p": p, "q": q, "effect": sizes.get(split.key)}
     return Findings(
@@ -53,13 +49,7 @@ def analyze(
         published=checks,
         skills=skills,
         questions=[
-            _result(str(key), answers, figures.get(key, {}))
+            QuestionResult(str(key), answers, **figures.get(str(key), {}))
             for key, answers in homes.answers.count().items()
         ],
     )
-
-
-def _result(key: str, answers: int, figures: dict[str, Any]) -> QuestionResult:
-    """A correlation among a handful of homes would describe those homes."""
-    shown = figures.keys() if is_crowd(answers) else {"importance_rank", "correlation_rank"}
-    return QuestionResult(key, answers, **{name: figures.get(name) for name in shown})

@@ -146,7 +146,7 @@ class Findings:
     def supported(self) -> list[QuestionResult]:
         """The strongest evidence first."""
         found = [question for question in self.questions if question.effect]
-        return sorted(found, key=lambda question: question.p or 0)
+        return sorted(found, key=lambda question: (question.q, question.p))
 
     @property
     def signal(self) -> bool:

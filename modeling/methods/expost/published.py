@@ -1,16 +1,17 @@
 """The ex-post analysis as published: forests against shuffled ones, rankings, and their cutoff."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import stats
 
+from households.privacy import is_crowd
 from modeling.methods.expost import forest
 from modeling.methods.expost.cutoff import cutoff_grid
 from modeling.methods.expost.findings import Cutoff, ExpertShare, Published
 from modeling.methods.expost.progress import Progress, equal_parts
-from modeling.methods.survey import Floats, Survey
+from modeling.methods.survey import Floats, Survey, feature_matrix
 
 FORESTS = 10
 TOP = 10
@@ -22,8 +23,8 @@ def replicate(
     trees: int,
     rng: np.random.Generator,
     progress: Progress = lambda share: None,
-) -> tuple[Published, pd.DataFrame]:
-    """The checks, and for each question that anyone answered its importance and correlation."""
+) -> tuple[Published, dict[str, dict[str, Any]]]:
+    """The checks, and fields of a `QuestionResult` for each question that anyone answered."""
     design = forest.Design.of(survey)
     matrix, columns = design.matrix(survey.answers), design.columns
     outcome = stats.zscore(survey.usage, ddof=1)
@@ -38,10 +39,16 @@ def replicate(
 
     rankings = [_ranking(np.array(importance), rng) for importance in importances]
     true, null = cutoff_grid(rankings[:FORESTS]), cutoff_grid(rankings[FORESTS:])
-    table = _correlations(design, matrix, outcome)
-    table["importance"] = np.mean(importances[:FORESTS], axis=0)
-    table["importance_rank"] = np.argsort(_ranking(table.importance.to_numpy(), rng)) + 1
-    table["correlation_rank"] = np.argsort(_ranking(table.correlation.abs().to_numpy(), rng)) + 1
+    importance = np.mean(importances[:FORESTS], axis=0)
+    keys, order = list(columns), _ranking(importance, rng)
+    correlations = _correlations(survey, design, matrix)
+    figures: dict[str, dict[str, Any]] = {key: {} for key in columns}
+    for rank, place in enumerate(order, start=1):
+        figures[keys[place]]["importance_rank"] = rank
+        if is_crowd(survey.answers[keys[place]].count()):
+            figures[keys[place]]["importance"] = float(importance[place])
+    for rank, (key, option, r) in enumerate(correlations, start=1):
+        figures[key] |= {"correlation": r, "correlated_option": option, "correlation_rank": rank}
 
     ks = stats.ks_2samp(errors[:FORESTS], errors[FORESTS:])
     return Published(
@@ -50,8 +57,8 @@ def replicate(
         ks_d=float(ks.statistic),
         ks_p=float(ks.pvalue),
         cutoffs=[Cutoff(*cell, k, null[cell]) for cell, k in true.items()],
-        experts=expert_share(list(table.sort_values("importance_rank").index), experts),
-    ), table
+        experts=expert_share([keys[place] for place in order], experts),
+    ), figures
 
 
 def shuffle_questions(
@@ -77,12 +84,17 @@ def _ranking(scores: Floats, rng: np.random.Generator) -> list[int]:
     return np.lexsort([rng.random(len(scores)), -scores]).tolist()
 
 
-def _correlations(design: forest.Design, matrix: np.ndarray, outcome: Floats) -> pd.DataFrame:
-    """Pearson's r over all homes, gaps filled. A choice is represented by its strongest option."""
-    r = stats.zscore(outcome) @ matrix / len(outcome)
-    strongest = [max(own, key=lambda column: abs(r[column])) for own in design.columns.values()]
-    options = [design.features[column].option for column in strongest]
-    return pd.DataFrame(
-        {"correlation": r[strongest], "correlated_option": np.array(options, dtype=object)},
-        index=list(design.columns),
-    )
+def _correlations(
+    survey: Survey, design: forest.Design, matrix: np.ndarray
+) -> list[tuple[str, int | None, float]]:
+    """Question, option and Pearson's r with gaps filled, strongest first and once a question."""
+    r = stats.zscore(survey.usage) @ matrix / len(survey)
+    values = feature_matrix(survey.answers, design.features)
+    strongest: dict[str, tuple[str, int | None, float]] = {}
+    for column in np.argsort(-np.abs(r), kind="stable"):
+        _, counts = np.unique(values[~np.isnan(values[:, column]), column], return_counts=True)
+        # If only a few homes answered unlike the rest, r would describe those homes.
+        if is_crowd(counts.sum() - counts.max()):
+            key, option = design.features[column]
+            strongest.setdefault(key, (key, option, float(r[column])))
+    return list(strongest.values())

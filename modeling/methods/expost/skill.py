@@ -74,7 +74,9 @@ def _predict(
     estimates = {
         "forest": grown.predict(design.matrix(new)),
         "lasso": _lasso(known, new),
-        **{name: method.fit(known).predict(new) for name, method in METHODS.items()},
+        **{
+            name: method.fit(method.prepare(known)).predict(new) for name, method in METHODS.items()
+        },
     }
     return [estimates[learner] for learner in LEARNERS]
 

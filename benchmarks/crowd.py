@@ -1,0 +1,49 @@
+"""Studies of RECS homes with known decoys, as surveys."""
+
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import write_crowd_study
+from meters.formats.table import Source
+from meters.usage import OUTCOME_DAYS
+from modeling.methods.survey import Survey
+
+DAYS_IN_BILL = 366
+
+
+@dataclass(frozen=True)
+class CrowdStudy:
+    survey: Survey
+    holdout: Survey
+    decoys: set[str]
+    numeric: list[str]
+
+
+def load(seed: int, *options: str) -> CrowdStudy:
+    """Through the product's own file readers; `benchmarks.refit` covers the database."""
+    from modeling.survey_files import read_answers, read_questions
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_crowd_study(folder, "--seed", str(seed), *options)
+        _, rows = read_questions(Source.open(folder / "questions.csv"))
+        questions = {question.key: question for question in rows.values()}
+
+        def survey(homes: Path) -> Survey:
+            answers = read_answers(Source.open(homes / "answers.csv"), questions)
+            kwh = pd.read_csv(homes / "usage.csv", index_col="meter").kwh[answers.index]
+            choices = {key: question.options for key, question in questions.items()}
+            return Survey(answers, kwh.to_numpy() * OUTCOME_DAYS / DAYS_IN_BILL, choices)
+
+        decoys = set(json.loads((folder / "truth.json").read_text())["decoys"])
+        numeric = [key for key, question in questions.items() if question.kind == "number"]
+        return CrowdStudy(survey(folder), survey(folder / "holdout"), decoys, numeric)
+
+
+def share(keys: set[str], decoys: set[str]) -> float:
+    return len(keys & decoys) / len(keys) if keys else np.nan

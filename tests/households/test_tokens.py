@@ -1,0 +1,52 @@
+import pytest
+from django.test import Client
+
+from households import tokens
+from households.models import ApiToken, User
+from tests.factories import NOW, PASSWORD
+from tests.pages import text_of
+
+
+def me(secret):
+    return Client().get("/api/v1/me/", headers={"Authorization": f"Bearer {secret}"})
+
+
+@pytest.fixture
+def secret(client, household):
+    return client.post("/account/tokens/", {"name": "Notebook"}).context["secret"]
+
+
+def test_a_token_is_shown_once_and_works_until_it_is_revoked(client, household, secret):
+    assert me(secret).json() == {"email": household.user.email, "roles": [], "is_household": True}
+    listed = client.get("/account/tokens/")
+    assert "last used" in text_of(listed)
+    assert secret not in listed.text + str(ApiToken.objects.values().get())
+
+    client.post(f"/account/tokens/{ApiToken.objects.get().pk}/revoke/")
+    assert me(secret).status_code == 401
+
+
+def test_a_blocked_account_loses_its_tokens_use(secret):
+    User.objects.update(is_active=False)
+    assert me(secret).status_code == 401
+
+
+def test_a_new_password_revokes_tokens(client, secret):
+    new = {"password1": "another unusual phrase", "password2": "another unusual phrase"}
+    client.post("/account/password/change/", {"oldpassword": PASSWORD, **new})
+    assert me(secret).status_code == 401
+
+
+def test_a_token_opens_no_page(secret):
+    response = Client().get("/account/tokens/", headers={"Authorization": f"Bearer {secret}"})
+    assert response.url.startswith("/account/login/")
+
+
+def test_an_account_has_a_limited_number(client, household):
+    for _ in range(tokens.MAX_TOKENS):
+        tokens.issue(household.user, "Script", now=NOW)
+    assert "at most 20 tokens" in text_of(client.post("/account/tokens/", {"name": "One more"}))
+
+
+def test_an_operator_can_issue_one_by_command(command, analyst):
+    assert me(command("issue_token", analyst.email.upper()).strip()).json()["roles"] == ["analyst"]
