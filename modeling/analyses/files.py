@@ -9,6 +9,7 @@ from modeling.analyses import document, labels
 from modeling.analyses.report import Report, Row
 from modeling.methods.expost.findings import FALSE_ALARM_RATE, FALSE_DISCOVERY_RATE
 
+FLAGS = {True: "TRUE", False: "FALSE"}  # pandas, R and spreadsheets all take these as truth values
 QUESTION_COLUMNS = [
     *["key", "text", "kind", "origin", "answers", "importance", "importance_rank", "within_cutoff"],
     *["correlation", "correlated_option", "correlation_rank", "p", "q", "supported"],
@@ -51,30 +52,23 @@ def summary(report: Report) -> dict[str, object]:
     }
 
 
-def question_records(report: Report) -> list[dict[str, object]]:
+def _questions(report: Report) -> Iterator[list[object]]:
+    yield [*QUESTION_COLUMNS]
     kept = len(report.within_cutoff)
-    return [
-        dict(zip(QUESTION_COLUMNS, _question_cells(row, place < kept), strict=True))
-        for place, row in enumerate(report.rows)
-    ]
+    for place, row in enumerate(report.rows):
+        yield _question_cells(row, within_cutoff=place < kept)
 
 
 def _question_cells(row: Row, within_cutoff: bool) -> list[object]:
     question, result = row.question, row.result
     return [
         *[question.key, question.text, question.kind, question.origin, row.answers],
-        *[result.importance, result.importance_rank, within_cutoff],
+        *[result.importance, result.importance_rank, FLAGS[within_cutoff]],
         *[result.correlation, row.correlated_option, result.correlation_rank],
-        *[result.p, result.q, result.effect is not None],
+        *[result.p, result.q, FLAGS[result.effect is not None]],
         *(astuple(result.effect.kwh) if result.effect else [None] * 3),
         row.comparison,
     ]
-
-
-def _questions(report: Report) -> Iterator[list[object]]:
-    yield [*QUESTION_COLUMNS]
-    for record in question_records(report):
-        yield [*record.values()]
 
 
 def _cutoffs(report: Report) -> Iterator[list[object]]:
