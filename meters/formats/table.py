@@ -84,7 +84,7 @@ def read_table(source: Source, required: Collection[str], known: Collection[str]
     top = list(islice(iter(lines.readline, ""), MAX_ROWS_ABOVE_HEADER))
     skipped, separator, header = _find_header(source.name, top, required)
     ours = {*required, *known}
-    names = [name.casefold() if name.casefold() in ours else name for name in header]
+    names = [_folded(name) if _folded(name) in ours else name for name in header]
     _check_names(source.name, names, skipped + 1)
 
     lines.seek(0)
@@ -111,7 +111,7 @@ def _find_header(
     for position, line in enumerate(top):
         splits = [(separator, _split(line, separator)) for separator in SEPARATORS]
         for separator, header in sorted(splits, key=lambda split: -len(split[1])):
-            present = set(required) & {name.casefold() for name in header}
+            present = set(required) & set(map(_folded, header))
             if len(present) == len(required):
                 return position, separator, header
             if len(present) > len(closest):
@@ -122,6 +122,10 @@ def _find_header(
     first = next(line.strip() for line in top if line.strip())
     expected = f" It needs {', '.join(required)}." if closest else f" It begins {quote(first)}."
     raise BadFile(file, f"has no header with {missing}.{expected}", closest_row)
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.casefold())
 
 
 def _split(line: str, separator: str) -> list[str]:

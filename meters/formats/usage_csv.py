@@ -21,7 +21,8 @@ def read(source: Source, zone: ZoneInfo, meter: str | None = None) -> Readings:
     """`zone` is for stamps without an offset, and `meter` for a file that names none."""
     table = read_table(source, required=["start", "end", "kwh"], known=["meter", MEASURED])
     skipped = ["1 row of totals"] if table.had_total else []
-    kwh = pd.Series(table.convert("kwh", number_reader(table, ["kwh"])), table.cells.index)
+    read_number = number_reader(table, [name for name in ("kwh", MEASURED) if name in table.cells])
+    kwh = pd.Series(table.convert("kwh", read_number), table.cells.index)
     if (blank := kwh.isna()).any():
         skipped.append(f"{count_rows(int(blank.sum()))} without a reading")
         table, kwh = table.rows(~blank), kwh[~blank]
@@ -32,7 +33,10 @@ def read(source: Source, zone: ZoneInfo, meter: str | None = None) -> Readings:
     kwh = _mark_zero_exports(table, meters, kwh)
     start, end = read_periods(table, "start", "end", zone, [meters, kwh.transform(np.signbit)])
     rows = pd.DataFrame({"meter": meters, "start": start, "end": end, "kwh": kwh})
-    readings = Readings.checked(source.name, _cut_to_measured(table, _exclude_ends(rows)), skipped)
+    rows = _exclude_ends(rows)
+    if MEASURED in table.cells:
+        rows = _cut_to_measured(table, rows, table.convert(MEASURED, read_number))
+    readings = Readings.checked(source.name, rows, skipped)
     _refuse_included_last_days(table, readings.rows)
     return readings
 
@@ -46,11 +50,8 @@ def _exclude_ends(rows: pd.DataFrame) -> pd.DataFrame:
     return rows
 
 
-def _cut_to_measured(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
+def _cut_to_measured(table: Table, rows: pd.DataFrame, seconds: np.ndarray) -> pd.DataFrame:
     """An export says how much of a day was measured, but not which hours."""
-    if MEASURED not in table.cells:
-        return rows
-    seconds = table.convert(MEASURED, number_reader(table, [MEASURED]))
     if (seconds <= 0).any():
         table.refuse(f"{MEASURED} is not above zero.", rows.index[seconds <= 0][0])
     ends = np.fmin(rows.end, rows.start + np.maximum(seconds, SHORTEST))

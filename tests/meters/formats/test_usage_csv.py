@@ -141,7 +141,7 @@ def test_it_refuses_what_is_not_text():
 
 
 def test_a_day_with_gaps_counts_for_as_long_as_it_was_measured():
-    header, day = f"{HEADER},seconds_measured", "2025-01-13,2025-01-14,2"
+    header, day = f"{HEADER},Seconds measured", "2025-01-13,2025-01-14,2"
     assert rows(source(header, f"a,{day},7200", f"b,{day},")) == [
         ("a", "01-12 23:00", "01-13 01:00", 2),
         ("b", "01-12 23:00", "01-13 23:00", 2),
