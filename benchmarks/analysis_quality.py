@@ -38,6 +38,7 @@ def fooled(seed: int) -> dict[str, bool]:
     return {
         "verdict": findings.signal,
         "crowd added": findings.crowd_added,
+        "a hint of skill": findings.unexplained_skill is not None,
         "KS test": findings.published.passes,
         "a cutoff": findings.published.cutoff is not None,
     }

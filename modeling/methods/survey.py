@@ -38,6 +38,8 @@ class Survey:
     def from_frames(cls, answers: pd.DataFrame, kwh: "pd.Series[float]") -> Self:
         """From answers as `answers.csv` holds them, for the homes that both indexes name."""
         kwh = kwh.reindex(answers.index).dropna()
+        if kwh.empty:
+            raise ValueError("No home is in the index of both the answers and the usage.")
         columns, options = {}, {}
         for key, given in answers.loc[kwh.index].items():
             if pd.api.types.is_numeric_dtype(given):

@@ -27,10 +27,13 @@ class Scaling:
 def tame(survey: Survey) -> Survey:
     """Leave out faulty meters and cap extreme ones, so that no single home steers the fit."""
     survey = survey.homes(np.flatnonzero(is_plausible(survey.usage)))
-    lower, median, upper = np.percentile(survey.usage, [25, 50, 75])
-    # Where homes are much alike, the fence alone would cut into real effects.
-    cap = max(upper + USAGE_FENCE_IQRS * (upper - lower), MIN_CAP_MEDIANS * median)
-    return replace(survey, usage=np.minimum(survey.usage, cap))
+    return replace(survey, usage=np.minimum(survey.usage, fence(survey.usage)))
+
+
+def fence(usage: Floats) -> float:
+    lower, median, upper = np.percentile(usage, [25, 50, 75])
+    # Where homes are much alike, the quartiles alone would cut into real effects.
+    return max(upper + USAGE_FENCE_IQRS * (upper - lower), MIN_CAP_MEDIANS * median)
 
 
 def without_nonsense(values: Floats) -> Floats:

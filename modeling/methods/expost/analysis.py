@@ -25,7 +25,7 @@ def analyze(
 ) -> Findings:
     """`survey.usage` is each home's kWh over one period. Raises `NotEnoughData`."""
     homes = cohort.admit(survey)
-    tamed = cohort.winsorised(homes)
+    tamed = cohort.capped(homes)
     for_tests, for_forests, for_skill, for_effects = np.random.default_rng(seed).spawn(4)
 
     tested = splits(tamed)
@@ -39,8 +39,10 @@ def analyze(
 
     for split, p, q in zip(tested, evidence.p.tolist(), evidence.q.tolist(), strict=True):
         figures[split.key] |= {"p": p, "q": q, "effect": sizes.get(split.key)}
+    progress(1)
     return Findings(
         households=len(homes),
+        unanswered=len(survey) - survey.respondents,
         implausible=survey.respondents - len(homes),
         mean_kwh=round(float(homes.usage.mean()), 1),
         sd_kwh=round(float(homes.usage.std(ddof=1)), 1),

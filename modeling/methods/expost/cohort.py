@@ -7,7 +7,7 @@ import numpy as np
 from households import privacy
 from modeling.methods.expost.findings import Band, NotEnoughData
 from modeling.methods.survey import Survey, is_plausible
-from modeling.methods.taming import winsor_bounds, without_nonsense
+from modeling.methods.taming import fence, without_nonsense
 
 MIN_HOMES = 2 * privacy.MIN_HOMES  # one question's yes and no, each through the gate
 MAX_BARS = 12
@@ -23,7 +23,7 @@ def admit(survey: Survey) -> Survey:
     group = privacy.Group.admit(survey.usage[is_plausible(survey.usage)], days=privacy.FINEST_DAYS)
     survey = survey.homes(np.flatnonzero(survey.usage <= (group.kwh[-1] if group else -np.inf)))
     _require_homes(len(survey), "believable usage that does not dominate the total")
-    _require_variation(winsorised(survey))
+    _require_variation(capped(survey))
 
     answers = survey.answers.astype(float)
     numbers = [key for key in answers.columns if not survey.options.get(key)]
@@ -31,10 +31,10 @@ def admit(survey: Survey) -> Survey:
     return replace(survey, answers=answers).in_canonical_order()
 
 
-def winsorised(survey: Survey) -> Survey:
-    """Only the top 1% is cut back. The audit's fence would cut into the size of a large effect."""
-    _, (highest,) = winsor_bounds(survey.usage[:, None])
-    return replace(survey, usage=np.minimum(survey.usage, highest))
+def capped(survey: Survey) -> Survey:
+    """A handful of homes beyond the fence are cut back. A whole group out there is an effect."""
+    cap = max(fence(survey.usage), np.sort(survey.usage)[-privacy.MIN_HOMES])
+    return replace(survey, usage=np.minimum(survey.usage, cap))
 
 
 def participation(survey: Survey) -> list[Band]:

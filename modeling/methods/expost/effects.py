@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shap
+from scipy import stats
 from statsmodels.regression.linear_model import OLS
 
 from households.privacy import is_crowd
@@ -40,16 +41,17 @@ def describe(
     sampled = np.unique(np.concatenate([homes for own in samples.values() for homes in own]))
     attributions = explain(survey, sampled, min(trees, EXPLAINED_TREES), rng, progress)
 
-    effects = {}
+    effects, ranks = {}, stats.rankdata(survey.usage)
     for split, has_trend in supported:
         groups = [
             _group(split, homes, attributions[split.key][sampled.searchsorted(sample)])
             for homes, sample in zip(split.members, samples[split.key], strict=True)
         ]
-        unlike = None if has_trend else _most_unlike(split, survey.usage)
+        unlike = None if has_trend else _most_unlike(split, ranks)
         compared = split.values if unlike is None else split.group == unlike
-        slope = _slope(compared[split.answered], survey.usage[split.answered])
-        effects[split.key] = Effect(slope, unlike, groups)
+        compared, usage = compared[split.answered], survey.usage[split.answered]
+        is_more = bool(np.cov(compared, ranks[split.answered])[0, 1] > 0)
+        effects[split.key] = Effect(is_more, _slope(compared, usage), unlike, groups)
     return effects
 
 
@@ -82,9 +84,9 @@ def _group(split: Split, homes: Indices, attributions: Floats) -> Group:
     )
 
 
-def _most_unlike(split: Split, usage: Floats) -> int:
+def _most_unlike(split: Split, ranks: Floats) -> int:
     """The group that stands out most from the others, for its size. Of two, the higher one."""
-    centred = usage - usage[split.answered].mean()
+    centred = ranks - ranks[split.answered].mean()
     total = split.answered.sum()
     scores = [
         centred[homes].sum() / np.sqrt(len(homes) * (total - len(homes))) for homes in split.members

@@ -75,6 +75,11 @@ class Published:
         found = [cell.k for cell in self.cutoffs if cell.k]
         return median(found) if found else None
 
+    @property
+    def null_cutoff(self) -> float | None:
+        """The median over all cells: where most have none, there is none."""
+        return median(cell.null_k or 0 for cell in self.cutoffs) or None
+
 
 @dataclass(frozen=True)
 class Group:
@@ -89,10 +94,16 @@ class Group:
 
 @dataclass(frozen=True)
 class Effect:
+    is_more: bool  # by ranked usage, like the test
     kwh: Interval
     # The group that is compared with all others. Without one, kWh is for one more unit.
     group: int | None
     groups: list[Group]
+
+    @property
+    def has_clear_size(self) -> bool:
+        """Heavy users can blur a mean, or even turn it, where the ranks are plain."""
+        return self.kwh.low > 0 if self.is_more else self.kwh.high < 0
 
 
 @dataclass(frozen=True)
@@ -133,7 +144,8 @@ class Band:
 @dataclass(frozen=True)
 class Findings:
     households: int
-    implausible: int  # homes left out for their usage
+    unanswered: int  # homes left out for having no answer
+    implausible: int  # and for their usage
     mean_kwh: float
     sd_kwh: float
     participation: list[Band]
@@ -155,6 +167,12 @@ class Findings:
     @property
     def judged_skill(self) -> Skill:
         return next(skill for skill in self.skills if skill.learner == JUDGE)
+
+    @property
+    def unexplained_skill(self) -> Skill | None:
+        """A learner that predicts although no single question is supported."""
+        best = max(self.skills, key=lambda skill: skill.both.low)
+        return best if best.both.low > 0 and not self.signal else None
 
     @property
     def crowd_added(self) -> bool:

@@ -41,14 +41,12 @@ def replicate(
     true, null = cutoff_grid(rankings[:FORESTS]), cutoff_grid(rankings[FORESTS:])
     importance = np.mean(importances[:FORESTS], axis=0)
     keys, order = list(columns), _ranking(importance, rng)
-    correlations = _correlations(survey, design, matrix)
-    figures: dict[str, dict[str, Any]] = {key: {} for key in columns}
-    for rank, place in enumerate(order, start=1):
-        figures[keys[place]]["importance_rank"] = rank
-        if is_crowd(survey.answers[keys[place]].count()):
-            figures[keys[place]]["importance"] = float(importance[place])
-    for rank, (key, option, r) in enumerate(correlations, start=1):
+    figures: dict[str, dict[str, Any]] = {
+        keys[place]: {"importance_rank": rank} for rank, place in enumerate(order, start=1)
+    }
+    for rank, (key, option, r) in enumerate(_correlations(survey, design, matrix), start=1):
         figures[key] |= {"correlation": r, "correlated_option": option, "correlation_rank": rank}
+        figures[key]["importance"] = float(importance[keys.index(key)])
 
     ks = stats.ks_2samp(errors[:FORESTS], errors[FORESTS:])
     return Published(
@@ -93,7 +91,7 @@ def _correlations(
     strongest: dict[str, tuple[str, int | None, float]] = {}
     for column in np.argsort(-np.abs(r), kind="stable"):
         _, counts = np.unique(values[~np.isnan(values[:, column]), column], return_counts=True)
-        # If only a few homes answered unlike the rest, r would describe those homes.
+        # If only a few homes answered unlike the rest, r and importance would describe them.
         if is_crowd(counts.sum() - counts.max()):
             key, option = design.features[column]
             strongest.setdefault(key, (key, option, float(r[column])))
