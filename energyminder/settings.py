@@ -194,7 +194,6 @@ SPECTACULAR_SETTINGS = {
         "QuestionStatus": "questions.models.Status",
         "AnalysisStatus": "modeling.models.Analysis.Status",
         "JobStatus": "jobs.models.Status",
-        "Rule": "questions.models.Rule",
     },
 }
 

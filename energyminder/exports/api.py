@@ -19,10 +19,14 @@ from jobs.models import Status
 
 class ExportSerializer(serializers.ModelSerializer[Export]):
     status = serializers.ChoiceField(Status.choices, source="job.status")
+    is_available = serializers.SerializerMethodField(help_text="Whether it can be downloaded now.")
 
     class Meta:
         model = Export
-        fields = ["id", "status", "created_at"]
+        fields = ["id", "status", "is_available", "created_at"]
+
+    def get_is_available(self, export: Export) -> bool:
+        return stored.is_available(export)
 
 
 @extend_schema_view(

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -22,6 +23,14 @@ class StudyCommand(BaseCommand):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             raise CommandError("The database is not set up for this version. Run `migrate` first.")
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        """Being told to stop takes the same orderly path as Ctrl-C."""
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            super().run_from_argv(argv)
+        except KeyboardInterrupt:
+            sys.exit("Stopped before the end.")
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

@@ -24,11 +24,19 @@ from modeling.models import Analysis
 class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
     status = serializers.ChoiceField(Analysis.Status.choices, read_only=True)
     progress = serializers.FloatField(source="job.progress", read_only=True, help_text="0 to 1.")
+    cancel_requested = serializers.BooleanField(source="job.cancel_requested", read_only=True)
 
     class Meta:
         model = Analysis
         read_only_fields = ["refusal", "households", "supported", "created_at"]
-        fields = ["id", *starting.SETTINGS, "status", "progress", *read_only_fields]
+        fields = [
+            "id",
+            *starting.SETTINGS,
+            "status",
+            "progress",
+            "cancel_requested",
+            *read_only_fields,
+        ]
 
 
 class AnalysisDetailSerializer(AnalysisSerializer):

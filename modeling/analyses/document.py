@@ -28,7 +28,7 @@ def context_of(report: Report) -> dict[str, Any]:
         "findings": findings,
         "published": findings.published,
         "figures": report.figures,
-        "headline": summary.headline(findings),
+        "headline": summary.headline(report),
         "summary": summary.paragraphs(report),
     }
 

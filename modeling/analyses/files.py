@@ -13,7 +13,7 @@ FLAGS = {True: "TRUE", False: "FALSE"}  # pandas, R and spreadsheets all take th
 QUESTION_COLUMNS = [
     *["key", "text", "kind", "origin", "answers", "importance", "importance_rank", "within_cutoff"],
     *["correlation", "correlated_option", "correlation_rank", "p", "q", "supported"],
-    *["kwh", "kwh_low", "kwh_high", "comparison"],
+    *["direction", "kwh", "kwh_low", "kwh_high", "comparison"],
 ]
 
 
@@ -66,6 +66,7 @@ def _question_cells(row: Row, within_cutoff: bool) -> list[object]:
         *[result.importance, result.importance_rank, FLAGS[within_cutoff]],
         *[result.correlation, row.correlated_option, result.correlation_rank],
         *[result.p, result.q, FLAGS[result.effect is not None]],
+        ("more" if result.effect.is_more else "less") if result.effect else None,
         *(astuple(result.effect.kwh) if result.effect else [None] * 3),
         row.comparison,
     ]

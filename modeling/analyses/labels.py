@@ -1,11 +1,20 @@
-"""Naming groups of homes, and what an effect compares."""
+"""Naming learners, groups of homes, and what an effect compares."""
 
 from django.utils.translation import gettext as _
 
-from modeling.methods.expost.findings import Effect, Group
+from modeling.methods.expost.findings import Effect, Group, Learner
 from questions import values
 from questions.models import Kind, Question
 from questions.numbers import write_number
+
+
+def learner(name: Learner) -> str:
+    return {
+        "forest": _("Random forest"),
+        "lasso": _("Lasso"),
+        "paper": _("Paper's audit"),
+        "screened": _("Screened audit"),
+    }[name]
 
 
 def group(question: Question, homes: Group) -> str:

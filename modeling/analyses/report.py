@@ -5,12 +5,10 @@ from base64 import b64encode
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.utils.translation import gettext as _
-
 from households import privacy
 from households.charts import Chart
 from modeling.analyses import charts, labels, snapshots
-from modeling.methods.expost.findings import QuestionResult
+from modeling.methods.expost.findings import QuestionResult, Skill
 from modeling.models import Analysis, Snapshot
 from questions.models import Origin, Question
 
@@ -145,14 +143,14 @@ class Report:
         }
 
     @property
-    def skills(self) -> list[tuple[str, object]]:
-        names = {
-            "forest": _("Random forest"),
-            "lasso": _("Lasso"),
-            "paper": _("The paper's audit"),
-            "screened": _("The screened audit"),
-        }
-        return [(names[skill.learner], skill) for skill in self.analysis.findings.skills]
+    def skills(self) -> list[tuple[str, Skill]]:
+        return [(labels.learner(skill.learner), skill) for skill in self.analysis.findings.skills]
+
+    @property
+    def without_readings(self) -> int:
+        findings = self.analysis.findings
+        with_readings = findings.households + findings.unanswered + findings.implausible
+        return self.snapshot.participants - with_readings
 
     def _correlations(self, least: float) -> list[tuple[Row, float]]:
         known = [(row, row.result.correlation or 0) for row in self.rows]

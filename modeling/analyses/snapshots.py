@@ -28,7 +28,8 @@ def take(period: Period, answers: str, *, now: datetime) -> Snapshot:
         asked = list(queries.modelled_questions().order_by("pk"))
         first = answers == Analysis.Answers.FIRST
         values = history.first_values() if first else queries.all_values()
-        survey = survey_of(_totals(period), asked, values)
+        totals = _totals(period)
+        survey = survey_of(totals, asked, values)
 
     matrix = survey.answers.to_numpy()
     arrays = io.BytesIO()
@@ -38,6 +39,7 @@ def take(period: Period, answers: str, *, now: datetime) -> Snapshot:
     return Snapshot.objects.create(
         digest=digest.hexdigest(),
         households=survey.answers.index.tolist(),
+        participants=len(totals),
         questions=[
             model_to_dict(each, DESCRIBED) | {"created_at": str(localdate(each.created_at, zone))}
             for each in asked

@@ -19,10 +19,11 @@ from questions.numbers import LARGEST
 
 
 class NumberField(serializers.FloatField):
-    """DRF's own also takes the texts "nan" and "inf"."""
+    """DRF's own also takes true, false, and the texts "nan" and "inf"."""
 
     def to_internal_value(self, data: Any) -> float:
-        if not abs(number := super().to_internal_value(data)) <= LARGEST:
+        number = super().to_internal_value(data)
+        if isinstance(data, bool) or not abs(number) <= LARGEST:
             self.fail("invalid")
         return number
 
@@ -71,6 +72,8 @@ class NextQuestionSerializer(serializers.Serializer[Any]):
 
 
 class OwnQuestionSerializer(QuestionSerializer):
+    rejected_for = serializers.CharField(read_only=True, help_text="A `Rule`, or empty.")
+
     class Meta(QuestionSerializer.Meta):
         read_only_fields = [
             *QuestionSerializer.Meta.read_only_fields,

@@ -30,8 +30,9 @@ def interrupt(site, how):
         return process.communicate(timeout=30)[1]
 
 
-def test_ctrl_c_cancels_the_command(site):
-    assert interrupt(site, signal.SIGINT) == "CommandError: The analysis was cancelled.\n"
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_asking_the_command_to_stop_cancels_it(site, stop):
+    assert interrupt(site, stop) == "CommandError: The analysis was cancelled.\n"
     assert site.sql(RUN)[-1] == ("cancelled",)
 
 

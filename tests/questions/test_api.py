@@ -45,6 +45,7 @@ def test_a_json_number_is_never_read_as_typed_text(home):
         ({"kind": "number", "maximum": 9}, {"value": 10}),
         ({"kind": "number"}, {"value": "nan"}),
         ({"kind": "number"}, {"value": 10**400}),
+        ({"kind": "agree"}, {"value": True}),
         ({"kind": "number"}, {}),
         ({"kind": "number"}, []),
         ({"kind": "number"}, {"value": 1, "state": "skipped"}),

@@ -42,7 +42,7 @@ class Command(StudyCommand):
             raise CommandError(f"{out}: cannot be written to: {error.strerror}.") from error
 
         paragraphs = [
-            f"{summary.headline(report.analysis.findings)}.",
+            f"{summary.headline(report)}.",
             *(
                 f"{heading}\n{textwrap.fill(text, 80)}"
                 for heading, text in summary.paragraphs(report)

@@ -11,6 +11,7 @@ from modeling.methods.taming import fence, without_nonsense
 
 MIN_HOMES = 2 * privacy.MIN_HOMES  # one question's yes and no, each through the gate
 MAX_BARS = 12
+ROOM_IN_A_GROUP = 2  # the heaviest of 15 homes may use this many times what the lightest does
 
 
 def admit(survey: Survey) -> Survey:
@@ -33,7 +34,7 @@ def admit(survey: Survey) -> Survey:
 
 def capped(survey: Survey) -> Survey:
     """A handful of homes beyond the fence are cut back. A whole group out there is an effect."""
-    cap = max(fence(survey.usage), np.sort(survey.usage)[-privacy.MIN_HOMES])
+    cap = max(fence(survey.usage), ROOM_IN_A_GROUP * np.sort(survey.usage)[-privacy.MIN_HOMES])
     return replace(survey, usage=np.minimum(survey.usage, cap))
 
 

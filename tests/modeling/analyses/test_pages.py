@@ -15,11 +15,12 @@ from jobs.models import Job
 from jobs.tasks import run_job
 from modeling.analyses import starting, summary
 from modeling.analyses.report import Report
+from modeling.methods.expost.findings import Interval
 from modeling.models import Analysis
 from questions import answering
 from questions.models import Question
 from tests import planted
-from tests.factories import NOW, QuestionFactory
+from tests.factories import NOW, HouseholdFactory, QuestionFactory, neighbours
 from tests.pages import queries_for, text_of
 
 FORM = {"first_day": "2025-02-01", "last_day": "2025-02-28", "answers": "latest"}
@@ -144,8 +145,8 @@ def test_the_list_costs_the_same_for_many_runs_and_the_queue_has_a_limit(client,
     ("ks_p", "signal", "words"),
     [
         (0.001, True, "beat shuffled ones, which agrees"),
-        (0.9, False, "do not beat shuffled ones, which agrees"),
-        (0.001, False, "The two disagree: the paper's forests beat"),
+        (0.9, False, "so its test finds nothing either"),
+        (0.001, False, "Do not rely on that"),
         (0.9, True, "The two disagree: the paper's forests do not"),
     ],
 )
@@ -158,7 +159,19 @@ def test_the_summary_says_where_the_two_disagree(db, ks_p, signal, words):
     ]
     published = replace(findings.published, ks_p=ks_p)
     analysis.findings = replace(findings, published=published, questions=questions)
-    assert words in dict(summary.paragraphs(Report(analysis)))["Where the published checks differ"]
+    if not signal:
+        unskilled = [replace(each, both=Interval(0, -0.1, 0.1)) for each in findings.skills]
+        analysis.findings = replace(analysis.findings, skills=unskilled)
+    assert words in dict(summary.paragraphs(Report(analysis)))["How the published checks compare"]
+
+
+def test_a_study_with_nothing_to_test_says_so_and_counts_who_is_left_out(client, analyst):
+    question, homes = QuestionFactory(), neighbours([*range(10, 50), 5000])
+    for home in [*homes[2:], HouseholdFactory()]:
+        answering.answer(home, question, "1", now=NOW)
+    page = text_of(client.get(f"/analyses/{planted.analyze(trees=2).pk}/"))
+    assert "No question can be tested yet" in page
+    assert "of 42 that take part: 1 for too few readings, 2 for no answer, and 1 for usage" in page
 
 
 def test_stored_results_come_back_whole(db):

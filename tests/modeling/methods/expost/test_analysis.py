@@ -98,6 +98,22 @@ def test_a_large_effect_in_few_homes_keeps_its_size_and_rare_numbers_stay_unname
     assert [group.answers for group in found["area"].groups] == [[]] * 6
 
 
+@pytest.mark.parametrize(("heavy", "is_clear"), [(9, True), (25, False)])
+def test_heavy_users_do_not_turn_a_direction_round(heavy, is_clear):
+    tub = np.arange(300) >= 150
+    usage = 4000 + 1000 * tub + np.random.default_rng(0).normal(0, 300, 300)
+    usage[:heavy] = 40_000
+    (found,) = analyze(Survey(pd.DataFrame({"tub": tub}, dtype=float), usage), trees=2).supported
+    assert (found.effect.is_more, found.effect.has_clear_size) == (True, is_clear)
+
+
+def test_answers_that_matter_only_together_show_as_skill():
+    answers = pd.DataFrame({"a": [0, 0, 1, 1] * 50, "b": [0, 1, 0, 1] * 50}, dtype=float)
+    usage = 400 + 250 * (answers.a != answers.b) + np.random.default_rng(0).normal(0, 10, 200)
+    findings = analyze(Survey(answers, usage.to_numpy()), trees=10)
+    assert (findings.signal, findings.unexplained_skill.learner) == (False, "forest")
+
+
 @pytest.mark.parametrize(
     ("survey", "reason"),
     [
@@ -105,7 +121,7 @@ def test_a_large_effect_in_few_homes_keeps_its_size_and_rare_numbers_stay_unname
         (SURVEY.homes(np.arange(29)), "Only 29 homes have readings .* needs 30"),
         (replace(SURVEY, answers=SURVEY.answers * np.nan), "No home has both .* and an answer"),
         (replace(SURVEY, usage=np.zeros(300)), "used the same amount"),
-        (replace(SURVEY, usage=np.r_[900, np.full(299, 400.0)]), "used the same amount"),
+        (replace(SURVEY, usage=np.r_[900, np.zeros(299)]), "used the same amount"),
     ],
 )
 def test_too_little_gets_a_sentence(survey, reason):

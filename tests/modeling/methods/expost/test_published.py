@@ -52,7 +52,7 @@ def test_no_figure_describes_a_handful_of_homes():
     answers["thin"] = np.where(homes < 14, homes, np.nan)
     _, figures = published.replicate(Survey(answers, 500.0 - homes), (), 3, rng())
     assert {key: sorted(shown) for key, shown in figures.items() if key != "common_yes"} == {
-        "rare_yes": ["importance", "importance_rank"],
+        "rare_yes": ["importance_rank"],
         "thin": ["importance_rank"],
     }
     assert figures["common_yes"]["correlation_rank"] == 1
