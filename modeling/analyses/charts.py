@@ -34,13 +34,12 @@ def participation(bands: Sequence[Band]) -> Chart:
 def questions_over_time(questions: Sequence[Question]) -> Chart:
     asked = pd.Series(1, pd.DatetimeIndex([question.created_at for question in questions]))
     days = (asked.index.max() - asked.index.min()).days
-    step, heading, dates = (
-        ("D", _("Day"), "j M Y")
-        if days <= 45
-        else ("W-MON", _("Week from"), "j M Y")
-        if days <= 400
-        else ("MS", _("Month"), "M Y")
-    )
+    if days <= 45:
+        step, heading, dates = "D", _("Day"), "j M Y"
+    elif days <= 400:
+        step, heading, dates = "W-MON", _("Week from"), "j M Y"
+    else:
+        step, heading, dates = "MS", _("Month"), "M Y"
     counts = asked.sort_index().resample(step, label="left", closed="left").sum()
     names = [date_format(day, dates) for day in counts.index]
     return Chart(

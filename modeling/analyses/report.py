@@ -43,6 +43,21 @@ class Row:
 
 
 @dataclass(frozen=True)
+class RankComparison:
+    by_correlation: list[Row]
+    by_importance: list[Row]
+
+    @property
+    def links(self) -> list[tuple[int, int]]:
+        """The two ranks of each question that is in both lists."""
+        return [
+            (left, self.by_importance.index(row) + 1)
+            for left, row in enumerate(self.by_correlation, start=1)
+            if row in self.by_importance
+        ]
+
+
+@dataclass(frozen=True)
 class Report:
     """With `public`, it leaves out the pattern of gaps and every count of under 15 homes."""
 
@@ -90,9 +105,8 @@ class Report:
 
     @property
     def percent_empty(self) -> int:
-        return round(
-            100 * (1 - self.answers / len(self.ranked) / self.analysis.findings.households)
-        )
+        cells = len(self.ranked) * self.analysis.findings.households
+        return round(100 * (1 - self.answers / cells))
 
     @property
     def correlated(self) -> list[tuple[Row, float, float]]:
@@ -110,7 +124,7 @@ class Report:
         return round(100 * sum(signs) / len(signs)) if signs else None
 
     @property
-    def rank_comparison(self) -> "RankComparison":
+    def rank_comparison(self) -> RankComparison:
         by_correlation = [row for row, _r in self._correlations(0)]
         return RankComparison(by_correlation[:COMPARED_RANKS], self.ranked[:COMPARED_RANKS])
 
@@ -158,18 +172,3 @@ class Report:
 
     def _shown_count(self, answers: int) -> int | None:
         return None if self.public and not privacy.is_crowd(answers) else answers
-
-
-@dataclass(frozen=True)
-class RankComparison:
-    by_correlation: list[Row]
-    by_importance: list[Row]
-
-    @property
-    def links(self) -> list[tuple[int, int]]:
-        """The two ranks of each question that is in both lists."""
-        return [
-            (left, self.by_importance.index(row) + 1)
-            for left, row in enumerate(self.by_correlation, start=1)
-            if row in self.by_importance
-        ]

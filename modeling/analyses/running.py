@@ -7,6 +7,7 @@ from importlib.metadata import version
 import cattrs
 from django.utils.translation import gettext as _
 
+from households.queries import all_take_part
 from jobs.registry import Progress
 from meters import readings
 from modeling.analyses import snapshots
@@ -19,8 +20,8 @@ LIBRARIES = ["energyminder", "numpy", "pandas", "scipy", "scikit-learn", "statsm
 
 
 def run(analysis: Analysis, progress: Progress, *, now: datetime) -> None:
-    """Ends with results or a refusal. A second attempt uses the first one's snapshot."""
-    if analysis.snapshot is None:
+    """Ends with results or a refusal. A snapshot is used again, unless a home has left since."""
+    if analysis.snapshot is None or not all_take_part(analysis.snapshot.households):
         analysis.snapshot = snapshots.take(analysis.period, analysis.answers, now=now)
     analysis.versions = {"python": platform.python_version()} | {
         name: version(name) for name in LIBRARIES

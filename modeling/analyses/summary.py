@@ -98,11 +98,7 @@ def _ranking(report: Report) -> list[str]:
         % counts
     ]
     if confirmed < kept:
-        sentences.append(
-            _(
-                "Any without support may be noise, since forests on the same data agree on noise too."
-            )
-        )
+        sentences.append(_("Any without support may be noise, on which forests agree too."))
     if missed := len(report.supported) - confirmed:
         sentences.append(
             ngettext(

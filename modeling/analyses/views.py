@@ -33,11 +33,11 @@ def analyses(request: HttpRequest) -> HttpResponse:
     form = AnalysisForm(request.POST or None, initial=AnalysisForm.initial_for(suggested))
     if form.is_valid():
         try:
-            return redirect(
-                "analysis", starting.start(form.instance, by=signed_in_user(request)).pk
-            )
+            started = starting.start(form.instance, by=signed_in_user(request))
         except ValidationError as error:
             form.add_error(None, error.messages)
+        else:
+            return redirect("analysis", started.pk)
     context = {"form": form, "page": page_of(request, queries.analyses())}
     return render(request, "analyses/list.html", context | live)
 
@@ -53,10 +53,8 @@ def analysis(request: HttpRequest, analysis_id: int) -> HttpResponse:
         (title, stage.value[1] <= run.job.progress, stage == Stage.at(run.job.progress))
         for stage, title in STAGES.items()
     ]
-    context = {"analysis": run, "stages": stages}
-    return render(
-        request, "analyses/waiting.html", context | (live if run.job.is_unfinished else {})
-    )
+    context = {"analysis": run, "stages": stages, **(live if run.job.is_unfinished else {})}
+    return render(request, "analyses/waiting.html", context)
 
 
 @for_role(Role.ANALYST)

@@ -109,6 +109,13 @@ def test_a_repeat_uses_the_snapshot_until_one_of_its_homes_leaves(client, start)
     assert Analysis.objects.count() == 2
 
 
+def test_a_home_that_leaves_while_a_repeat_waits_is_not_analysed(analyst):
+    planted.load()
+    waiting = starting.repeat(planted.analyze(trees=2), seed=0, by=analyst)
+    Household.objects.filter(survey_id="h1").update(consented_at=None)
+    assert finished(waiting).households == 149
+
+
 def test_cancelling_midway_keeps_no_results(client, analyst):
     planted.load()
 
