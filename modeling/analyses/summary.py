@@ -98,7 +98,7 @@ def _ranking(report: Report) -> list[str]:
         % counts
     ]
     if confirmed < kept:
-        sentences.append(_("Any without support may be noise, on which forests agree too."))
+        sentences.append(_("Forests agree about noise too, so any without support are unproven."))
     if missed := len(report.supported) - confirmed:
         sentences.append(
             ngettext(
