@@ -21,6 +21,7 @@ ANALYZE = ["analyze", "--start", "2020-01-01", "--end", "2021-01-01", "--out", "
 LARGE = ["--homes", "6270", "--region", "all"]
 ROUNDS = 3
 TREES = 500
+LARGE_TREES = 200
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -29,12 +30,12 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def bare_forests(survey: Survey, pairs: int = published.FORESTS) -> float:
+def bare_forests(survey: Survey, trees: int = TREES, pairs: int = published.FORESTS) -> float:
     """Seconds for twenty fits, half of them on shuffled columns, and nothing else."""
     matrix = np.array(forest.Design.of(survey).matrix(survey.answers), dtype=float, order="C")
     shuffled = np.random.default_rng(0).permuted(matrix, axis=0)
     bare = RandomForestRegressor(
-        TREES, max_features=1 / 3, min_samples_leaf=5, oob_score=True, n_jobs=-1
+        trees, max_features=1 / 3, min_samples_leaf=5, oob_score=True, n_jobs=-1
     )
     taken = seconds(lambda: [bare.fit(data, survey.usage) for data in [matrix, shuffled] * pairs])
     return taken * published.FORESTS / pairs
@@ -74,9 +75,10 @@ def time_the_analysis(targets: Targets) -> None:
 
 def time_a_large_study() -> None:
     import_study(*LARGE)
-    bare = bare_forests(load(1, *LARGE).survey, pairs=1)
-    whole, export = run(*ENERGYMINDER, *ANALYZE), run(*ENERGYMINDER, "export", "--out", "all.zip")
-    print(f"`analyze`: {whole.seconds:.0f} s and {whole.megabytes:.0f} MB")
+    bare = bare_forests(load(1, *LARGE).survey, LARGE_TREES, pairs=1)
+    whole = run(*ENERGYMINDER, *ANALYZE, "--trees", str(LARGE_TREES))
+    export = run(*ENERGYMINDER, "export", "--out", "all.zip")
+    print(f"`analyze` with {LARGE_TREES} trees: {whole.seconds:.0f} s and {whole.megabytes:.0f} MB")
     print(f"That is {whole.seconds / bare:.2f} × twenty bare forests, from timing two of them")
     print(f"`export`: {export.seconds:.0f} s and {export.megabytes:.0f} MB")
 

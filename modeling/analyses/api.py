@@ -95,7 +95,7 @@ class Analyses(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForRole):
     @extend_schema(
         summary="One of a finished analysis' files",
         parameters=[OpenApiParameter("name", str, "path", enum=downloads.NAMES)],
-        responses={(200, "*/*"): OpenApiTypes.BINARY},
+        responses={(200, "*/*"): OpenApiTypes.BINARY, (200, "application/json"): dict},
     )
     @action(detail=True, url_path="files/<str:name>", content_negotiation_class=AnyAccept)
     def file(self, request: Request, pk: int, name: str) -> FileResponse:
