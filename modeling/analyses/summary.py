@@ -68,14 +68,14 @@ def _forests(report: Report) -> str:
         return _("The paper's forests beat shuffled ones, which agrees with the verdict.")
     if findings.published.passes and findings.unexplained_skill:
         return _(
-            "The two disagree: the paper's forests beat shuffled ones. That test often passes on "
+            "The two disagree: the paper's forests beat shuffled ones. That test can pass on "
             "pure noise, but here the cross-validation points the same way."
         )
     if findings.published.passes:
         return _(
             "The two disagree: the paper's forests beat shuffled ones, so its test would call "
             "this a signal. Do not rely on that. Ten forests on the same data differ only by "
-            "their seed, so the test often passes on pure noise."
+            "their seed, so the test can pass on pure noise."
         )
     if findings.signal:
         return _(
