@@ -21,7 +21,7 @@ ANALYZE = ["analyze", "--start", "2020-01-01", "--end", "2021-01-01", "--out", "
 LARGE = ["--homes", "6270", "--region", "all"]
 ROUNDS = 3
 TREES = 500
-LARGE_TREES = 200
+LARGE_TREES = 50
 
 
 def seconds(work: Callable[[], object]) -> float:

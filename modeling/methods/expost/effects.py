@@ -16,6 +16,8 @@ from modeling.methods.survey import Floats, Indices, Survey
 
 # TreeSHAP on every home and tree would cost as much as ten forests.
 EXPLAINED_TREES = 100
+# Its arithmetic breaks down on the very long branches that sparse answers grow.
+EXPLAINED_DEPTH = 24
 EXPLAINED_IN_A_GROUP = 30
 EXPLAINED_AT_ONCE = 25
 # Scales and lists of options are public. Any other answer is named only if a crowd gave it.
@@ -61,7 +63,8 @@ def explain(
     """Each question's TreeSHAP values in kWh. shap raises if they do not add up."""
     design = forest.Design.of(survey)
     matrix = design.matrix(survey.answers)
-    grown = forest.grow(matrix, survey.usage, trees, rng, part_of(progress, 0, 0.2))
+    growing = part_of(progress, 0, 0.2)
+    grown = forest.grow(matrix, survey.usage, trees, rng, growing, depth=EXPLAINED_DEPTH)
     explainer = shap.TreeExplainer(grown)
     values = np.empty((len(homes), matrix.shape[1]))
     for start in range(0, len(homes), EXPLAINED_AT_ONCE):

@@ -53,10 +53,12 @@ def grow(
     progress: Progress,
     *,
     out_of_bag: bool = False,
+    depth: int | None = None,
 ) -> RandomForestRegressor:
     """With R's defaults, on all cores. Growing in steps gives the same trees, and can stop."""
     forest = RandomForestRegressor(
         max_features=1 / 3,
+        max_depth=depth,
         min_samples_leaf=NODE_SIZE,
         n_jobs=-1,
         warm_start=True,

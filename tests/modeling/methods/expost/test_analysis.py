@@ -44,10 +44,18 @@ def test_shap_values_add_up_to_the_forests_estimates():
     homes = np.arange(40)
     shap = effects.explain(SURVEY, homes, 10, np.random.default_rng(0), lambda share: None)
     matrix = forest.Design.of(SURVEY).matrix(SURVEY.answers)
-    grown = forest.grow(matrix, SURVEY.usage, 10, np.random.default_rng(0), lambda share: None)
+    grown = forest.grow(matrix, SURVEY.usage, 10, np.random.default_rng(0), id, depth=24)
     base = grown.predict(matrix[homes]) - sum(shap.values())
     assert np.ptp(base) < 1e-6
     assert base[0] == pytest.approx(SURVEY.usage.mean(), rel=0.03)
+
+
+def test_shap_values_add_up_where_rare_answers_would_make_trees_very_deep():
+    street = np.arange(3000) % 200
+    answers = pd.DataFrame(street[:, None] == np.arange(200), dtype=float).add_prefix("q")
+    survey = Survey(answers, np.random.default_rng(0).normal(8000, 3000, 200)[street])
+    shap = effects.explain(survey, np.arange(200), 2, np.random.default_rng(0), lambda share: None)
+    assert np.abs(sum(shap.values())).max() <= np.ptp(survey.usage)
 
 
 def test_the_crowd_adds_to_the_experts_for_every_learner(findings):
