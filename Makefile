@@ -15,7 +15,7 @@ demo: install
 	$(BIN)/python manage.py demo
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 lint: install
 	$(BIN)/ruff check .

@@ -4,9 +4,11 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from audits import learned
 from audits.explanation import audit_of
 from audits.overview import Overview, overview_of
 from households.api import ForHousehold
@@ -55,11 +57,33 @@ class ExplanationSerializer(serializers.Serializer[Any]):
     estimate = serializers.IntegerField(help_text="The average, the cards and the other answers.")
     kwh_30d = serializers.IntegerField(source="standing.kwh", allow_null=True)
     would_sharpen = QuestionSerializer(many=True)
+    sharpness = serializers.IntegerField(help_text="In percent. It grows with each useful answer.")
 
 
 class AuditSerializer(serializers.Serializer[Any]):
     verdict = serializers.ChoiceField(Fit.Verdict.choices, source="fit.verdict", allow_null=True)
     audit = ExplanationSerializer(allow_null=True, help_text="Null while nothing is known.")
+
+
+class GroupSerializer(serializers.Serializer[Any]):
+    answer = serializers.CharField(source="label")
+    kwh_30d = serializers.FloatField(source="kwh", help_text="The group's average, rounded.")
+
+
+class FindingSerializer(serializers.Serializer[Any]):
+    question = QuestionSerializer()
+    more = GroupSerializer()
+    less = GroupSerializer()
+    homes = serializers.IntegerField(help_text="Rounded down.")
+
+
+class Findings(GenericAPIView[Any]):
+    serializer_class = FindingSerializer
+    pagination_class = None
+
+    @extend_schema(summary="What the study has learned", responses=FindingSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        return Response(self.get_serializer(learned.findings(), many=True).data)
 
 
 class MyUsage(ForHousehold):

@@ -11,12 +11,10 @@ from audits.ledger import Line, lay_out
 from audits.models import PeerFigures
 from audits.queries import newest_comparison, window_figures
 from audits.standing import Standing, own_usage, standing_of
-from households import privacy
 from households.models import Household
-from households.queries import current_study
 from modeling.methods.model import AuditModel, Explanation
 from modeling.models import Fit
-from modeling.queries import newest_fit
+from modeling.queries import shown_fit
 from questions import categories, queries, values
 from questions.models import Answer, Origin, Question, State
 
@@ -54,9 +52,13 @@ class Audit:
     """Whole kWh throughout, so that what is shown adds up exactly."""
 
     household: Household
-    model: AuditModel
+    fit: Fit
     fitted: PeerFigures  # the participants, in the window that the model was fitted on
     standing: Standing | None  # the home, where it can be compared with others
+
+    @property
+    def model(self) -> AuditModel:
+        return self.fit.model
 
     @property
     def peers(self) -> PeerFigures:
@@ -110,9 +112,20 @@ class Audit:
 
     @cached_property
     def would_sharpen(self) -> list[Question]:
-        settled = queries.answers_of(self.household).exclude(state=State.SKIPPED)
-        settled_ids = set(settled.values_list("question", flat=True))
-        return [question for question in self._named if question.pk not in settled_ids]
+        return [question for question in self._named if question.key not in self._settled]
+
+    @property
+    def sharpness(self) -> int:
+        """In percent. It is 100 once every question that the audit can name is settled."""
+        if not self.would_sharpen:
+            return 100
+        open_keys = {term.question for term in self.model.terms} - self._settled
+        return min(99, round(100 * self.model.sharpness(open_keys)))
+
+    def change_from(self, question: Question) -> int:
+        """How far this one answer has moved the estimate."""
+        others = {key: value for key, value in self._values.items() if key != question.key}
+        return self.estimate - self._in_own_window(self.model.explain(others).estimate)
 
     @cached_property
     def unused(self) -> list[Answer]:
@@ -148,14 +161,17 @@ class Audit:
         return queries.values_of(self.household)
 
     @cached_property
+    def _settled(self) -> set[str]:
+        settled = queries.answers_of(self.household).exclude(state=State.SKIPPED)
+        return set(settled.values_list("question__key", flat=True))
+
+    @cached_property
     def _explanation(self) -> Explanation:
         return self.model.explain(self._values)
 
     @cached_property
     def _named(self) -> list[Question]:
-        """An effect is a statistic about those who answered, so they too must be a crowd."""
-        shared = {term.question for term in self.model.terms if privacy.is_crowd(term.answers)}
-        keys = [key for key in self.model.questions if key in shared]
+        keys = self.fit.named
         still_open = queries.modelled_questions().in_bulk(keys, field_name="key")
         return [still_open[key] for key in keys if key in still_open]
 
@@ -174,7 +190,7 @@ class Outcome(NamedTuple):
 
 
 def audit_of(household: Household) -> Outcome:
-    fit, comparison = newest_fit(current_study().audit_method), newest_comparison()
+    fit, comparison = shown_fit(), newest_comparison()
     last_day = fit.last_day if fit else None
     usage = own_usage(household)
     standing = standing_of(usage, comparison, last_day) if usage else None
@@ -182,4 +198,4 @@ def audit_of(household: Household) -> Outcome:
     if not (fit and fitted and fit.verdict == Fit.Verdict.FOUND and fit.passes_gate):
         return Outcome(fit, standing, None)
     comparable = standing if standing and standing.peers else None
-    return Outcome(fit, standing, Audit(household, fit.model, fitted, comparable))
+    return Outcome(fit, standing, Audit(household, fit, fitted, comparable))

@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from households.models import Household
+
 
 class Comparison(models.Model):
     """Everything that pages say about other homes, prepared for one revision of the data."""
@@ -42,3 +44,15 @@ class PeerFigures(models.Model):
 
     def __str__(self) -> str:
         return f"{self.span} to {self.last_day}"
+
+
+class Heard(models.Model):
+    """What a household knows already, so that the rest can be shown to it as new."""
+
+    household = models.OneToOneField(Household, models.CASCADE, primary_key=True)
+    saw_audit = models.BooleanField(default=False)
+    was_mailed_audit = models.BooleanField(default=False)
+    findings = models.JSONField(default=list)  # their questions' keys
+
+    def __str__(self) -> str:
+        return f"Heard by household {self.household_id}"

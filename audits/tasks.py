@@ -1,8 +1,9 @@
 from celery import shared_task
+from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from audits import peers, queries
+from audits import newsletter, peers, queries
 from jobs.models import Lane
 from jobs.operations import enqueue_unless_failing
 from jobs.registry import Progress, job
@@ -19,3 +20,14 @@ def watch_comparison() -> None:
     newest = queries.newest_comparison()
     if newest is None or newest.revision != usage_revision():
         enqueue_unless_failing(refresh_comparison, now=timezone.now())
+
+
+@job(_("Email households their news"), Lane.QUICK)
+def send_news(progress: Progress) -> None:
+    newsletter.send_due(now=timezone.now())
+
+
+@shared_task
+def watch_news() -> None:
+    if settings.SENDS_MAIL and newsletter.due(now=timezone.now()).exists():
+        enqueue_unless_failing(send_news, now=timezone.now())

@@ -6,19 +6,20 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from audits import charts, queries
+from audits import charts, learned, news, queries
 from audits.explanation import audit_of
 from audits.overview import overview_of
 from households import privacy
 from households.access import for_household
 from households.models import Household
-from questions import values
-from questions.queries import unseen_questions
+from households.queries import household_of
+from questions import subjects, values
+from questions.queries import own_event, unseen_questions
 
 
 @for_household
 def usage(request: HttpRequest, household: Household) -> HttpResponse:
-    context = _shared_context(household)
+    context = _shared_context(household) | {"news": news.news_for(household)}
     if overview := overview_of(household):
         standing = overview.standing
         context |= {
@@ -39,7 +40,32 @@ def audit(request: HttpRequest, household: Household) -> HttpResponse:
     context = _shared_context(household)
     fit, standing, explained = audit_of(household)
     context |= {"fit": fit, "standing": standing, "audit": explained}
+    if explained and explained.cards:
+        news.note_audit_seen(household)
     return render(request, "audits/audit.html", context)
+
+
+@for_household
+def glance(request: HttpRequest, household: Household) -> HttpResponse:
+    """The audit in a line, beside the questions. It loads by itself, so answering never waits."""
+    explained = audit_of(household).audit
+    last = own_event(household, request.GET.get("after", ""))
+    change = explained.change_from(last.question) if explained and last else 0
+    return render(request, "audits/_glance.html", {"audit": explained, "change": change})
+
+
+def what_we_learned(request: HttpRequest) -> HttpResponse:
+    found, household = learned.findings(), household_of(request.user)
+    keys = [each.question.key for each in found]
+    context = {
+        "count": len(found),
+        "topics": learned.by_topic(found),
+        "new": news.note_findings_seen(household, keys) if household else set(),
+        "household": household,
+        "untouched": subjects.untouched(),
+        "min_homes": privacy.MIN_HOMES,
+    }
+    return render(request, "audits/learned.html", context)
 
 
 @for_household

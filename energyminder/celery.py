@@ -9,6 +9,10 @@ app.autodiscover_tasks()
 SECONDS_BETWEEN = {
     "audits.tasks.watch_comparison": 5,
     "modeling.tasks.watch_audit": 5,
+    "questions.tasks.watch_questions": 2,
+    "questions.tasks.watch_conduct": 30,
+    "questions.tasks.watch_queue": 30,
+    "audits.tasks.watch_news": 30,
     "jobs.tasks.recover_lost_jobs": 10,
     "jobs.tasks.forget_old_jobs": 3600,
     "meters.tasks.discard_abandoned_imports": 3600,

@@ -18,6 +18,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout, beside it.
 ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR = Path(env.str("ENERGYMINDER_DATA", "") or "data").expanduser().resolve()
+TEXT_MODEL = env.str("ENERGYMINDER_TEXT_MODEL", "")
 # The demo lets anyone in as anyone. The switch that allows this also cuts it off from every
 # real database, broker, mail server and address.
 DEMO = env.bool("ENERGYMINDER_DEMO", False)
@@ -193,6 +194,8 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "QuestionStatus": "questions.models.Status",
         "AnalysisStatus": "modeling.models.Analysis.Status",
+        "QuestionVerdict": "questions.models.Verdict",
+        "FitVerdict": "modeling.models.Fit.Verdict",
         "JobStatus": "jobs.models.Status",
     },
 }

@@ -12,8 +12,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from households import mail
 from households.charts import Value
-from households.models import Study
+from households.models import Study, User
 
 register = template.Library()
 
@@ -38,6 +39,11 @@ def nav_link(context: Context, name: str) -> SafeString:
 def is_demo() -> bool:
     """A tag, because error pages are rendered without context processors."""
     return settings.DEMO
+
+
+@register.filter
+def wants_mail(user: User, topic: str) -> bool:
+    return mail.wants(user, topic)
 
 
 @register.filter

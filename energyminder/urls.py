@@ -5,6 +5,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 import audits.urls
+import questions.urls
 from energyminder import consumers
 from energyminder.exports import views as exports
 from energyminder.views import jobs, joining, site
@@ -42,7 +43,7 @@ urlpatterns = [
     path("api/v1/", include("energyminder.api.urls")),
     path("", include(audits.urls)),
     path("", include("modeling.urls")),
-    path("", include("questions.urls")),
+    path("", include(questions.urls)),
     path("", include("meters.urls")),
     path("", include("households.urls")),
 ]
@@ -51,5 +52,6 @@ if settings.DEMO:
 
 websocket_urlpatterns = [
     *audits.urls.websocket_urlpatterns,
+    *questions.urls.websocket_urlpatterns,
     path("ws/jobs/", consumers.JobsConsumer.as_asgi(), name="ws_jobs"),
 ]

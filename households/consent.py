@@ -9,6 +9,7 @@ DEFAULT_TEXT = _(
     "Other households never see your name, answers or readings. They see only figures for "
     "groups of at least 15 homes, and any question of yours that we approve, without your name.\n"
     "The people who run the study can see its data. They publish only results for groups.\n"
-    "You can skip any question and change any answer. We keep a record of changes.\n"
+    "You can skip any question and change any answer. We keep a record of changes, "
+    "and of when each question was shown and answered.\n"
     "Taking part is your choice. To leave, tell the people who run the study."
 )

@@ -62,6 +62,7 @@ class StudyForm(forms.ModelForm[Study]):
             "price_per_kwh",
             "currency",
             "audit_method",
+            "routing",
             "outside_factors",
         ]
         widgets = {"outside_factors": forms.Textarea({"rows": 3})}

@@ -65,6 +65,23 @@ class ApiToken(models.Model):
         return self.name
 
 
+class Subscription(models.Model):
+    class Topic(models.TextChoices):
+        NEWS = "news"
+        QUEUE = "queue"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="subscriptions", db_index=False)
+    topic = models.CharField(max_length=10, choices=Topic)
+    is_on = models.BooleanField()
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "topic"], name="one_for_a_topic")]
+
+    def __str__(self) -> str:
+        return f"User {self.user_id} on {self.topic}"
+
+
 class ConsentText(models.Model):
     """One version of what households agree to. Never edited: the newest is offered."""
 
@@ -104,6 +121,10 @@ class Study(models.Model):
         SCREENED = "screened", _("Screened: only what passes a test for chance")
         PAPER = "paper", _("Paper: the published method, which also reports noise")
 
+    class Routing(models.TextChoices):
+        EVIDENCE = "evidence", _("By evidence: promising questions are asked most")
+        EVEN = "even", _("Even: every question has the same chance, for a replication")
+
     name = models.CharField(_("name"), max_length=80, default="EnergyMinder")
     contact = models.CharField(
         _("contact"),
@@ -124,6 +145,9 @@ class Study(models.Model):
     currency = models.CharField(_("currency symbol"), max_length=5, default="$")
     audit_method = models.CharField(
         _("audit method"), max_length=10, choices=AuditMethod, default=AuditMethod.SCREENED
+    )
+    routing = models.CharField(
+        _("order of questions"), max_length=10, choices=Routing, default=Routing.EVIDENCE
     )
     outside_factors = models.TextField(
         _("note on outside factors"),

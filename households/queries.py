@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Max, QuerySet
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
 
 from households import consent
 from households.models import ConsentText, Household, Study, User
@@ -28,6 +29,11 @@ def participants() -> QuerySet[Household]:
 
 def household_of(user: User | AnonymousUser) -> Household | None:
     return participants().filter(user=user).first() if isinstance(user, User) else None
+
+
+def pseudonym(household: int) -> str:
+    """What analysts know a home by. It is keyed by the study's secret."""
+    return "home_" + salted_hmac("pseudonym", str(household), algorithm="sha256").hexdigest()[:16]
 
 
 def people(search: str) -> QuerySet[User]:

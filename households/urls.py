@@ -1,11 +1,13 @@
 from django.urls import path
 
-from households import views
+from households import mail_views, views
 
 urlpatterns = [
     path("consent/", views.consent, name="consent"),
     path("account/tokens/", views.api_tokens, name="api_tokens"),
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke_token"),
+    path("account/mail/<str:topic>/", mail_views.subscribe, name="subscribe"),
+    path("unsubscribe/<str:token>/", mail_views.unsubscribe, name="unsubscribe"),
     path("operate/study/", views.study_settings, name="study_settings"),
     path("operate/people/", views.people, name="people"),
     path("operate/people/<int:user_id>/", views.person, name="person"),

@@ -8,9 +8,11 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from households import privacy
 from households.models import Study, User
 from jobs.models import JobRecord
 from meters.usage import Period
+from modeling.methods.contrasts import Contrast
 from modeling.methods.expost.findings import Findings
 from modeling.methods.model import AuditModel
 
@@ -38,6 +40,7 @@ class Fit(models.Model):
     cv_r2 = models.FloatField(null=True)
     passes_gate = models.BooleanField()
     numbers = models.JSONField()
+    comparisons = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -46,6 +49,18 @@ class Fit(models.Model):
     @cached_property
     def model(self) -> AuditModel:
         return AuditModel.from_json(self.numbers)
+
+    @property
+    def contrasts(self) -> list[Contrast]:
+        return cattrs.structure(self.comparisons, list[Contrast])
+
+    @property
+    def named(self) -> list[str]:
+        """What a home's audit may name. An effect is a statistic about those who answered."""
+        if self.verdict != self.Verdict.FOUND or not self.passes_gate:
+            return []
+        shared = {term.question for term in self.model.terms if privacy.is_crowd(term.answers)}
+        return [key for key in self.model.questions if key in shared]
 
 
 class Snapshot(models.Model):

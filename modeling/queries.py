@@ -23,6 +23,11 @@ def newest_fit(method: str) -> Fit | None:
     return Fit.objects.filter(method=method).order_by("pk").last()
 
 
+def shown_fit() -> Fit | None:
+    """The one that households' audits use."""
+    return newest_fit(households.queries.current_study().audit_method)
+
+
 def usage_revision() -> str:
     return _digest([households.queries.revision(), meters.queries.revision()])
 
@@ -44,23 +49,26 @@ def load_survey() -> tuple[Survey, date | None]:
     """Every participant with enough readings, and the last day of the outcome's window."""
     participants = households.queries.participants()
     last_day = readings.newest_common_day(participants)
+    asked = list(questions.queries.modelled_questions().order_by("pk"))
     if last_day is None:
-        return Survey(pd.DataFrame(), np.empty(0)), None
+        return survey_of(pd.Series(dtype=float), asked, []), None
     usage = readings.daily_usage(participants, Period.window_to(last_day))
     outcome = pd.Series(usage.outcome(last_day), usage.households)
-    asked = questions.queries.modelled_questions().order_by("pk")
-    return survey_of(outcome, list(asked), questions.queries.all_values()), last_day
+    return survey_of(outcome, asked, questions.queries.all_values()), last_day
 
 
 def survey_of(kwh: "pd.Series[float]", asked: Sequence[Question], values: Cells) -> Survey:
     """The homes whose usage is known. The same data gives the same survey in any study."""
     # Rounding removes the last digits' dependence on how the readings were added up.
     kwh = kwh.dropna().round(6)
+    answers = answer_matrix(kwh.index, asked, values)
     return Survey(
-        answer_matrix(kwh.index, asked, values),
-        np.asarray(kwh, dtype=np.float64),
-        {question.key: question.options for question in asked if question.options},
+        answers, np.asarray(kwh, dtype=np.float64), options_of(asked)
     ).in_canonical_order()
+
+
+def options_of(asked: Iterable[Question]) -> dict[str, list[str]]:
+    return {question.key: question.options for question in asked if question.options}
 
 
 def answer_matrix(homes: "pd.Index[int]", asked: Sequence[Question], values: Cells) -> pd.DataFrame:

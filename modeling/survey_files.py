@@ -117,7 +117,7 @@ def _question(row: Mapping[str, Any]) -> Question:
         why=cells.get("why", ""),
         restates_usage=cells.get("restates_usage", False),
         status=Status.RETIRED
-        if cells.get("status", "").casefold() == "retired"
+        if cells.get("status", "").casefold() in (Status.RETIRED, Status.MERGED)
         else Status.APPROVED,
     )
     validation.settle_shape(question)

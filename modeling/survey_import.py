@@ -19,7 +19,7 @@ from meters.importing import utility_meters
 from meters.models import Occupancy
 from meters.operations import house_surveyed
 from modeling import survey_files
-from questions import categories, moderation, queries, validation, wording
+from questions import categories, merging, moderation, queries, validation, wording
 from questions.imported import import_answers
 from questions.models import Question, Status
 
@@ -39,7 +39,7 @@ def import_survey(
     with transaction.atomic():
         new_questions = _store_questions(table, drafts, now)
         stored = queries.ever_opened().in_bulk(field_name="key")
-        matrix = survey_files.read_answers(answers, stored)
+        matrix = merging.with_merged_columns(survey_files.read_answers(answers, stored))
         changed = store_answers(matrix, now=now, progress=progress)
     return Imported(new_questions, len(matrix), changed)
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from households.models import Household
-from questions import values
+from questions import routing, values
 from questions.models import Answer, AnswerEvent, Question, Source, State, Status
 
 
@@ -66,6 +66,7 @@ def _record(
 ) -> AnswerEvent:
     cell: dict[str, Any] = {"household": household, "question": question}
     said = {"state": state, "value": value, "source": Source.PORTAL}
+    routing.note_response(household, question, state, now=now)
     # A double tap is one answer, and takes one undo.
     repeated = Answer.objects.filter(**cell, **said).exists()
     if repeated and (event := AnswerEvent.objects.filter(**cell, **said).order_by("pk").last()):

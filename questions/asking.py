@@ -1,6 +1,7 @@
-"""A household poses a question."""
+"""A household poses a question, or objects to one."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
@@ -9,9 +10,11 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from households.models import Household
-from questions.models import Origin, Question, Status
+from questions import answering
+from questions.models import Origin, Question, Report, Status
 
 MAX_QUESTIONS_A_DAY = 30
+MAX_REPORTS_A_DAY = 30
 
 
 def new_key(origin: str) -> str:
@@ -20,6 +23,7 @@ def new_key(origin: str) -> str:
 
 @transaction.atomic
 def pose(household: Household, draft: Question, *, now: datetime) -> Question:
+    Household.objects.select_for_update().get(pk=household.pk)  # or a burst would pass the limit
     today = household.questions.filter(created_at__gt=now - timedelta(days=1))
     if today.count() >= MAX_QUESTIONS_A_DAY:
         raise ValidationError(_("That is a lot of questions for one day. Please go on tomorrow."))
@@ -31,3 +35,24 @@ def pose(household: Household, draft: Question, *, now: datetime) -> Question:
     draft.author, draft.created_at = household, now
     draft.save()
     return draft
+
+
+@transaction.atomic
+def report(
+    household: Household, question: Question, rule: str, note: str, *, now: datetime
+) -> None:
+    """The question is skipped for this home, and asked of the others until a moderator decides."""
+    reports = Report.objects.filter(household=household)
+    if reports.filter(created_at__gt=now - timedelta(days=1)).count() >= MAX_REPORTS_A_DAY:
+        raise ValidationError(_("That is a lot of reports for one day. Please go on tomorrow."))
+    details = {"rule": rule, "note": note, "created_at": now}
+    is_new = Report.objects.get_or_create(details, household=household, question=question)[1]
+    if not is_new:
+        raise ValidationError(_("You have reported this question already."))
+    answering.skip(household, question, now=now)
+
+
+def mark_read(questions: Iterable[Question]) -> None:
+    """Their author has seen what became of them."""
+    if unread := [question.pk for question in questions if question.has_news_for_author]:
+        Question.objects.filter(pk__in=unread).update(has_news_for_author=False)

@@ -82,9 +82,36 @@ class ModerationForm(QuestionForm):
 
 
 class RejectionForm(forms.Form):
-    rule = forms.ChoiceField(label=_("Reason"), choices=Rule.choices, widget=forms.RadioSelect)
+    rule = forms.ChoiceField(
+        label=_("Reason"),
+        choices=Rule.choices,
+        widget=forms.RadioSelect,
+        error_messages={"required": _("Choose a reason for the author.")},
+    )
     note = forms.CharField(label=_("Note to the author"), max_length=300, required=False)
 
     def clean(self) -> None:
         if not self.errors:
             moderation.check_reason(**self.cleaned_data)
+
+
+class ReportForm(forms.Form):
+    rule = forms.ChoiceField(
+        label=_("What is wrong with it?"), choices=Rule.choices, widget=forms.RadioSelect
+    )
+    note = forms.CharField(label=_("Note to the moderators"), max_length=300, required=False)
+
+
+class SelectionForm(forms.Form):
+    """The questions that were ticked in a list."""
+
+    questions = forms.ModelMultipleChoiceField(
+        Question.objects.order_by("pk"), error_messages={"required": _("Select a question first.")}
+    )
+
+
+class MergeForm(forms.Form):
+    duplicate = forms.ModelChoiceField(Question.objects.all())
+    into = forms.ModelChoiceField(
+        Question.objects.all(), error_messages={"required": _("Choose the question that stays.")}
+    )

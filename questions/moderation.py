@@ -1,5 +1,6 @@
 """A moderator's decisions. Each one is logged."""
 
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any
 
@@ -8,8 +9,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from households.models import User
-from questions import queries, wording
+from questions import merging, queries, wording
 from questions.asking import new_key
+from questions.decisions import AlreadyDecided, decide, lock
 from questions.models import Decision, Question, Rule, Status
 
 Action = Decision.Action
@@ -34,6 +36,7 @@ def add(draft: Question, *, by: User | None, now: datetime) -> Question:
     """Open a question without a review: the staff's own, or one from an imported survey."""
     draft.key = draft.key or new_key(draft.origin)
     draft.status, draft.created_at = Status.APPROVED, min(draft.created_at, now)
+    draft.opened_at = now
     draft.save()
     Decision.objects.create(question=draft, moderator=by, action=Action.ADDED, decided_at=now)
     return draft
@@ -46,21 +49,26 @@ def backdate(question: Question, asked_at: datetime) -> None:
 
 @transaction.atomic
 def edit(edited: Question, *, by: User | None, now: datetime) -> None:
-    stored = _lock(edited)
+    stored = lock(edited)
     changes = {name: getattr(edited, name) for name in EDITABLE}
     if not wording.same_meaning(stored, edited):
         if queries.is_answered(stored):
             raise MeaningChanged
         stored.version += 1
     if any(getattr(stored, name) != value for name, value in changes.items()):
-        _decide(stored, Action.EDITED, by, now, **changes)
+        decide(stored, Action.EDITED, by, now, **changes)
+
+
+@transaction.atomic
+def approve_as_it_stands(question: Question, *, by: User, now: datetime) -> None:
+    decide(lock(question, Status.PENDING), Action.APPROVED, by, now, status=Status.APPROVED)
 
 
 @transaction.atomic
 def approve(edited: Question, *, by: User, now: datetime) -> None:
-    _lock(edited, Status.PENDING)
+    lock(edited, Status.PENDING)
     edit(edited, by=by, now=now)
-    _decide(_lock(edited), Action.APPROVED, by, now, status=Status.APPROVED)
+    approve_as_it_stands(edited, by=by, now=now)
 
 
 def check_reason(rule: str, note: str) -> None:
@@ -71,23 +79,44 @@ def check_reason(rule: str, note: str) -> None:
 @transaction.atomic
 def reject(question: Question, rule: str, note: str, *, by: User, now: datetime) -> None:
     check_reason(rule, note)
-    reason = {"rejected_for": rule, "rejection_note": note}
-    stored = _lock(question, Status.PENDING)
-    _decide(stored, Action.REJECTED, by, now, status=Status.REJECTED, **reason)
+    reason: dict[str, Any] = {"rejected_for": rule, "rejection_note": note}
+    stored = lock(question, Status.PENDING)
+    decide(stored, Action.REJECTED, by, now, status=Status.REJECTED, **reason)
 
 
 @transaction.atomic
 def retire(question: Question, *, by: User | None, now: datetime) -> None:
     """Stop asking and modelling it. Its answers are kept."""
-    _decide(_lock(question, Status.APPROVED), Action.RETIRED, by, now, status=Status.RETIRED)
+    decide(lock(question, Status.APPROVED), Action.RETIRED, by, now, status=Status.RETIRED)
 
 
 @transaction.atomic
 def reopen(question: Question, *, by: User, now: datetime) -> None:
-    """Take back a rejection or a retirement."""
-    stored = _lock(question, Status.REJECTED, Status.RETIRED)
+    """Take back a rejection, a retirement or a merge."""
+    stored = lock(question, Status.REJECTED, Status.RETIRED, Status.MERGED)
+    if stored.status == Status.MERGED:
+        merging.undo(stored, by=by, now=now)
+        return
     status = Status.PENDING if stored.status == Status.REJECTED else Status.APPROVED
-    _decide(stored, Action.REOPENED, by, now, status=status, rejected_for="", rejection_note="")
+    decide(stored, Action.REOPENED, by, now, status=status, rejected_for="", rejection_note="")
+
+
+@transaction.atomic
+def keep(question: Question, *, by: User, now: datetime) -> None:
+    """Go on asking it, in spite of its reports or of how closely it tracks usage."""
+    stored = lock(question, Status.APPROVED)
+    if not queries.needing_a_look().filter(pk=stored.pk).exists():
+        raise AlreadyDecided(stored)
+    stored.may_track_usage |= stored.tracks_usage
+    decide(stored, Action.KEPT, by, now)
+
+
+@transaction.atomic
+def pin(question: Question, *, pinned: bool, by: User, now: datetime) -> None:
+    stored = lock(question, Status.APPROVED)
+    if stored.is_pinned != pinned:
+        stored.is_pinned = pinned
+        decide(stored, Action.PINNED if pinned else Action.UNPINNED, by, now)
 
 
 @transaction.atomic
@@ -98,23 +127,14 @@ def replace(edited: Question, *, by: User, now: datetime) -> Question:
     return add(Question(**fields, origin=edited.origin, author=edited.author), by=by, now=now)
 
 
-def _lock(question: Question, *expected: Status) -> Question:
-    stored = Question.objects.select_for_update().get(pk=question.pk)
-    if expected and stored.status not in expected:
-        raise ValidationError(
-            _("Someone has already decided on this question. It is now: %(status)s.")
-            % {"status": stored.get_status_display()}
-        )
-    return stored
-
-
-def _decide(stored: Question, action: str, by: User | None, now: datetime, **fields: Any) -> None:
-    changes = {}
-    for name, value in fields.items():
-        if name != "status" and getattr(stored, name) != value:
-            changes[name] = [getattr(stored, name), value]
-        setattr(stored, name, value)
-    stored.save()
-    Decision.objects.create(
-        question=stored, moderator=by, action=action, changes=changes, decided_at=now
-    )
+def decide_each(
+    questions: Iterable[Question], decision: Callable[[Question], None]
+) -> list[AlreadyDecided]:
+    """A question on which someone else was quicker does not hold up the others."""
+    refusals = []
+    for question in questions:
+        try:
+            decision(question)
+        except AlreadyDecided as refusal:
+            refusals.append(refusal)
+    return refusals

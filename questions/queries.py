@@ -1,10 +1,13 @@
+import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from django.db.models import CharField, Count, Max, Q, QuerySet, Value
-from django.db.models.functions import MD5, Concat
+from django.db.models import Count, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from households.models import Household
-from questions.models import Answer, AnswerEvent, Decision, Question, State, Status
+from households.queries import participants
+from questions.models import Answer, AnswerEvent, Decision, Question, Report, Showing, State, Status
 
 
 def open_questions() -> QuerySet[Question]:
@@ -12,7 +15,8 @@ def open_questions() -> QuerySet[Question]:
 
 
 def ever_opened() -> QuerySet[Question]:
-    return Question.objects.filter(status__in=[Status.APPROVED, Status.RETIRED])
+    public = [Status.APPROVED, Status.RETIRED]
+    return Question.objects.filter(Q(status__in=public) | Q(merge__status_before__in=public))
 
 
 def modelled_questions() -> QuerySet[Question]:
@@ -23,10 +27,15 @@ def unseen_questions(household: Household) -> QuerySet[Question]:
     return open_questions().exclude(pk__in=answers_of(household).values("question"))
 
 
-def next_question(household: Household) -> Question | None:
-    """Each household has its own shuffle: even across homes, and steady across reloads."""
-    place = MD5(Concat("key", Value(f":{household.pk}"), output_field=CharField()))
-    return unseen_questions(household).order_by(place).first()
+def last_visit(household: Any, otherwise: Any) -> Coalesce:
+    """When a household was last shown a question. Either argument may be an expression."""
+    shown = Showing.objects.filter(household=household).order_by("-shown_at")
+    return Coalesce(Subquery(shown.values("shown_at")[:1]), otherwise)
+
+
+def opened_since_last_visit(household: Household) -> QuerySet[Question]:
+    since = last_visit(household, Value(household.consented_at))
+    return unseen_questions(household).filter(opened_at__gt=since)
 
 
 def first_open(question_ids: Sequence[int]) -> Question | None:
@@ -34,13 +43,14 @@ def first_open(question_ids: Sequence[int]) -> Question | None:
     return next((found[pk] for pk in question_ids if pk in found), None)
 
 
-def priorities() -> dict[str, float]:
-    """Weights proportional to each open question's chance of being asked."""
-    return dict.fromkeys(open_questions().order_by("pk").values_list("key", flat=True), 1.0)
-
-
 def answers_of(household: Household) -> QuerySet[Answer]:
     return Answer.objects.filter(household=household)
+
+
+def own_event(household: Household, number: str) -> AnswerEvent | None:
+    """`number` comes from a query string."""
+    events = AnswerEvent.objects.filter(household=household).select_related("question")
+    return events.filter(pk=number).first() if re.fullmatch("[0-9]{1,18}", number) else None
 
 
 def values_of(household: Household) -> dict[str, float]:
@@ -61,21 +71,49 @@ def is_answered(question: Question) -> bool:
     return AnswerEvent.objects.filter(question=question, state=State.ANSWERED).exists()
 
 
-def with_status(status: str, search: str = "") -> QuerySet[Question]:
-    """The queue is oldest first; everything else, newest first."""
-    matching = Question.objects.filter(status=status, text__icontains=search)
-    answered = Count("answer", filter=Q(answer__state=State.ANSWERED))
-    return matching.annotate(answered=answered).order_by(
-        "pk" if status == Status.PENDING else "-pk"
+def response_counts() -> tuple[dict[str, int], dict[str, int]]:
+    """By key: how many participants passed a question over, and how many answered it."""
+    rows = (
+        Answer.objects.filter(household__in=participants())
+        .values_list("question__key")
+        .annotate(met=Count("pk"), answered=Count("value"))
+    )
+    return (
+        {key: met - answered for key, met, answered in rows},
+        {key: answered for key, _, answered in rows},
     )
 
 
-def counts_by_status() -> dict[str, int]:
-    return dict(Question.objects.values_list("status").annotate(Count("pk")))
+def count_of(rows: QuerySet[Any], question: str = "pk") -> Coalesce:
+    """To annotate a question with the number of participants' rows about it."""
+    about = rows.filter(question=OuterRef(question), household__in=participants())
+    return Coalesce(Subquery(about.values("question").annotate(n=Count("pk")).values("n")), 0)
+
+
+def answer_count(question: str = "pk") -> Coalesce:
+    return count_of(Answer.objects.filter(state=State.ANSWERED), question)
+
+
+def posed_by(household: Household) -> QuerySet[Question]:
+    """Newest first. A merged one counts the answers of the question that it joined."""
+    posed = household.questions.select_related("merge__into").order_by("-pk")
+    return posed.annotate(
+        asked_as=Coalesce("merge__into", "pk", output_field=IntegerField())
+    ).annotate(answered=answer_count("asked_as"))
+
+
+def open_reports() -> QuerySet[Report]:
+    return Report.objects.filter(is_settled=False)
+
+
+def needing_a_look() -> QuerySet[Question]:
+    """Open questions that were reported, or that track usage suspiciously well."""
+    suspicious = Q(tracks_usage=True, may_track_usage=False, restates_usage=False)
+    return open_questions().filter(suspicious | Q(pk__in=open_reports().values("question")))
 
 
 def decisions() -> QuerySet[Decision]:
-    return Decision.objects.select_related("question", "moderator").order_by("-pk")
+    return Decision.objects.select_related("question", "moderator", "other").order_by("-pk")
 
 
 def keys_edited_by_moderators() -> set[str]:

@@ -8,6 +8,8 @@ from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from households import tokens
+from questions.likeness import loading
+from questions.likeness.encoder import HUB_MODEL, Encoder
 from questions.models import Question
 from tests.factories import NOW, HouseholdFactory, UserFactory
 
@@ -92,3 +94,27 @@ def write(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture(scope="session")
+def downloaded_model(request):
+    """The real language model, kept with pytest's cache; None if its hub cannot be reached."""
+    try:
+        return Encoder(HUB_MODEL, request.config.cache.mkdir("models"))
+    except ValueError:
+        return None
+
+
+@pytest.fixture
+def encoder(downloaded_model, unavailable, monkeypatch):
+    """The site has its language model loaded."""
+    if downloaded_model is None:
+        unavailable(f"needs {HUB_MODEL} from huggingface.co")
+    monkeypatch.setattr(loading.loader, "_encoder", downloaded_model)
+    return downloaded_model
+
+
+@pytest.fixture
+def outbox(settings, mailoutbox):
+    settings.SENDS_MAIL = True
+    return mailoutbox

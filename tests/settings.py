@@ -11,6 +11,7 @@ os.environ |= {
     "DATABASE_URL": os.environ.get("TEST_DATABASE_URL", ""),
     "REDIS_URL": "",
     "EMAIL_URL": "",
+    "ENERGYMINDER_TEXT_MODEL": "off",
 }
 
 from energyminder.settings import *  # noqa: E402, F403

@@ -2,7 +2,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from audits.api import MyAudit, MyUsage
+from audits.api import Findings, MyAudit, MyUsage
 from energyminder.exports.api import Exports
 from households.api import Me
 from modeling.analyses.api import Analyses
@@ -26,6 +26,7 @@ urlpatterns = [
     path("me/", Me.as_view(), name="me"),
     path("usage/", MyUsage.as_view(), name="usage"),
     path("audit/", MyAudit.as_view(), name="audit"),
+    path("findings/", Findings.as_view(), name="findings"),
     path("moderation/log/", Decisions.as_view(), name="decisions"),
     *router.urls,
 ]

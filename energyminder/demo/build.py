@@ -25,7 +25,7 @@ from modeling.analyses.forms import PAPERS_DAYS
 from modeling.models import Analysis
 from modeling.operations import refit
 from modeling.survey_import import store_answers
-from questions import asking, moderation
+from questions import answering, asking, moderation, routing, values
 from questions.models import Question, Rule
 
 SEED = 2013
@@ -34,6 +34,7 @@ NEVER_SURVEYED = 20
 DAYS = 215
 WEEKS_OPEN = 12
 TREES = 100
+VISITORS_QUESTIONS = ["fridges", "houseplants"]
 
 
 def is_built() -> bool:
@@ -59,6 +60,7 @@ def build(*, now: datetime, days: int = DAYS) -> None:
     code = invite_unclaimed().get(meter__identifier=_telling_home(answers)).code
     linking.link_meter(household, code, address="", now=now)
     _fill_queue(household, users["moderator"], now)
+    _rush_through(give_consent(_make_user("hasty"), current_consent_text(), now=now), rng, now)
     peers.refresh()
     refit(Study.AuditMethod.values)
     # Left to the worker, so that the demo opens at once.
@@ -103,6 +105,16 @@ def _fill_queue(visitor: Household, moderator: User, now: datetime) -> None:
     others = Household.objects.exclude(pk=visitor.pk).order_by("pk")
     for author, draft in zip([visitor, *others], crowd.waiting_questions(), strict=False):
         asking.pose(author, draft, now=now)
+    Question.objects.filter(key__in=VISITORS_QUESTIONS).update(author=visitor)
+    nosy = Question.objects.get(key="left_handed")
+    asking.report(others[0], nosy, Rule.INTRUSIVE, "What has this to do with power?", now=now)
     prying = asking.pose(visitor, Question(text="What do you earn?", kind="number"), now=now)
     note = "Perhaps ask about something in the home instead."
     moderation.reject(prying, Rule.INTRUSIVE, note, by=moderator, now=now)
+
+
+def _rush_through(household: Household, rng: np.random.Generator, now: datetime) -> None:
+    """A home without a meter that taps the first button, for the analyst to find."""
+    while question := routing.next_question(household, now=now, rng=rng).question:
+        first = next(iter(values.buttons(question)), question.minimum or 0)
+        answering.answer(household, question, first, now=now)

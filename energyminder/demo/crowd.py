@@ -16,6 +16,7 @@ def waiting_questions() -> list[Question]:
         Question(text="Do you run a dehumidifier?", kind=Kind.YES_NO),
         Question(text="how many hours a day is your tv on", kind=Kind.NUMBER, unit="hours"),
         Question(text="Does the blue house by the school leave its lights on?", kind=Kind.YES_NO),
+        Question(text="Is there a clothes dryer in your home?", kind=Kind.YES_NO),
         Question(text="We dry our washing outside when we can.", kind=Kind.AGREE),
         Question(text="How much was your last electricity bill?", kind=Kind.NUMBER, unit="$"),
         Question(text="Only careless people leave things on standby.", kind=Kind.AGREE),

@@ -11,11 +11,10 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.template.loader import render_to_string
-from django.utils.crypto import salted_hmac
 
 from energyminder.exports import codebook, survey_rows, usage_rows
 from households.consistency import frozen_reads
-from households.queries import current_study, participants
+from households.queries import current_study, participants, pseudonym
 from jobs.registry import Progress
 from meters.formats import spreadsheet
 from modeling.analyses.bundle import write_aggregates
@@ -39,7 +38,7 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
     """Returns the households in it. `progress` must not write to the database."""
     with frozen_reads(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         pseudonyms = _pseudonyms()
-        asked = list(queries.ever_opened().order_by("pk"))
+        asked = list(queries.ever_opened().select_related("merge__into").order_by("pk"))
         latest = survey_rows.matrix(pseudonyms, asked, queries.all_values())
         first = survey_rows.matrix(pseudonyms, asked, history.first_values())
         keys_and_options = "".join(each.key + "".join(each.options) for each in asked)
@@ -47,6 +46,8 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
             "answers.csv": survey_rows.answers(asked, latest),
             "first_answers.csv": survey_rows.answers(asked, first),
             "answer_history.csv": survey_rows.history(pseudonyms, asked),
+            "showings.csv": survey_rows.showings(pseudonyms, asked),
+            "careless.csv": survey_rows.careless(pseudonyms),
             "usage.csv": usage_rows.rows(pseudonyms),
         }
         for done, (name, rows) in enumerate(large.items(), start=1):
@@ -70,11 +71,8 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
 
 
 def _pseudonyms() -> dict[int, str]:
-    """Keyed by the study's secret, and sorted, so that no file's order says who joined when."""
-    named = {
-        home: "home_" + salted_hmac("pseudonym", str(home), algorithm="sha256").hexdigest()[:16]
-        for home in participants().values_list("pk", flat=True)
-    }
+    """Sorted, so that no file's order says who joined when."""
+    named = {home: pseudonym(home) for home in participants().values_list("pk", flat=True)}
     return dict(sorted(named.items(), key=lambda pair: pair[1]))
 
 

@@ -29,12 +29,13 @@ FIXED = {
         "why": ("Why it may matter, as the audit tells households", ""),
         "restates_usage": ("It only asks for usage in other words, so no model uses it", "yes|no"),
         "status": (
-            "A retired question keeps its answers, but no model uses it",
-            "approved|retired",
+            "A retired or merged question keeps its answers, but no model uses it",
+            "approved|retired|merged",
         ),
         "asked_on": ("When it was posed", "date"),
         "opened_on": ("When it was approved or added here", "date"),
         "retired_on": ("When it was retired", "date"),
+        "merged_into": ("The question that has copies of this one's answers", ""),
     },
     "answer_history.csv": {
         "household": (PSEUDONYM, ""),
@@ -47,6 +48,28 @@ FIXED = {
         "source": ("Given in the portal, or loaded from another survey", "portal|import"),
         "is_undo": ("It restores what stood before the previous event", "yes|no"),
         "given_at": ("When, in UTC. A household's rows are in the order of its events", "time"),
+        "copied_from": ("The merged question to which this really happened", ""),
+    },
+    "showings.csv": {
+        "household": (PSEUDONYM, ""),
+        "key": ("The question that was put before it", ""),
+        "basis": (
+            "Drawn by evidence, evenly or among pinned questions, or opened by the household",
+            "evidence|even|pinned|chosen",
+        ),
+        "probability": ("Its chance in that draw; 1 if it was chosen", "above 0, up to 1"),
+        "shown_at": ("When, in UTC", "time"),
+        "state": (
+            "The household's response within the hour",
+            "answered|skipped|not_applicable|unanswered",
+        ),
+        "seconds": ("How long the response took", "seconds"),
+    },
+    "careless.csv": {
+        "household": ("A home with signs of carelessness. Its answers are in every file", ""),
+        "answers": ("How many answers it gave in the portal", ""),
+        "too_fast": ("Answers within a second; 0 unless they are suspiciously many", ""),
+        "same_button": ("Its longest suspicious run on one button, or 0", ""),
     },
     "answers.csv": {"household": (PSEUDONYM, "")},
 }

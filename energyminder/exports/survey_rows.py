@@ -2,22 +2,27 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, datetime
+from operator import itemgetter
+from typing import Any
 
 import pandas as pd
-from django.db.models import Max, Min, Q
+from django.db.models import Max, Min, Q, QuerySet
 from django.utils.timezone import localdate
 
 from households.queries import current_study
 from modeling.queries import Cells, answer_matrix
-from questions.models import AnswerEvent, Decision, Kind, Question, Status
+from questions import conduct
+from questions.models import AnswerEvent, Decision, Kind, Question, Showing, Status
 
 Action = Decision.Action
 QUESTION_COLUMNS = [
     *["key", "text", "kind", "category", "unit", "options", "min", "max", "origin", "why"],
-    *["restates_usage", "status", "asked_on", "opened_on", "retired_on"],
+    *["restates_usage", "status", "asked_on", "opened_on", "retired_on", "merged_into"],
 ]
-HISTORY_COLUMNS = ["household", "key", "state", "answer", "source", "is_undo", "given_at"]
+HISTORY_COLUMNS = [
+    *["household", "key", "state", "answer", "source", "is_undo", "given_at", "copied_from"]
+]
 HOMES_IN_A_QUERY = 200
 
 
@@ -43,6 +48,7 @@ def questions(asked: Sequence[Question], given: Sequence[pd.DataFrame]) -> Itera
             *[each.origin, each.why, _yes_no(each.restates_usage), each.status],
             *days[:2],
             days[2] if each.status == Status.RETIRED else None,
+            each.in_force.key if each.status == Status.MERGED else None,
         ]
 
 
@@ -57,21 +63,59 @@ def answers(asked: Sequence[Question], given: pd.DataFrame) -> Iterator[list[obj
 
 
 def history(pseudonyms: Mapping[int, str], asked: Sequence[Question]) -> Iterator[list[object]]:
-    """By pseudonym: the order of writing would follow the rows of an imported survey."""
     yield [*HISTORY_COLUMNS]
-    by_id, homes = {question.pk: question for question in asked}, list(pseudonyms)
-    for start in range(0, len(homes), HOMES_IN_A_QUERY):
-        events = AnswerEvent.objects.filter(household__in=homes[start : start + HOMES_IN_A_QUERY])
-        found = events.order_by("pk").values_list(
-            "household", "question", "state", "value", "source", "is_undo", "given_at", named=True
+    by_id = {question.pk: question for question in asked}
+    fields = [
+        "question",
+        "state",
+        "value",
+        "source",
+        "is_undo",
+        "given_at",
+        "merge__duplicate__key",
+    ]
+    for home, event in _by_pseudonym(pseudonyms, AnswerEvent.objects.all(), fields):
+        question = by_id[event.question]
+        yield [
+            *[home, question.key, event.state, _written(question, event.value), event.source],
+            *[_yes_no(event.is_undo), _utc(event.given_at), event.merge__duplicate__key],
+        ]
+
+
+def showings(pseudonyms: Mapping[int, str], asked: Sequence[Question]) -> Iterator[list[object]]:
+    yield ["household", "key", "basis", "probability", "shown_at", "state", "seconds"]
+    keys = {question.pk: question.key for question in asked}
+    fields = ["question", "basis", "probability", "shown_at", "state", "responded_at"]
+    for home, shown in _by_pseudonym(pseudonyms, Showing.objects.all(), fields):
+        took = shown.responded_at and round(
+            (shown.responded_at - shown.shown_at).total_seconds(), 1
         )
-        for event in sorted(found, key=lambda event: pseudonyms[event.household]):
-            question = by_id[event.question]
-            yield [
-                *[pseudonyms[event.household], question.key, event.state],
-                *[_written(question, event.value), event.source, _yes_no(event.is_undo)],
-                f"{event.given_at:%Y-%m-%dT%H:%M:%SZ}",
-            ]
+        yield [
+            *[home, keys[shown.question], shown.basis, shown.probability],
+            *[_utc(shown.shown_at), shown.state, took],
+        ]
+
+
+def careless(pseudonyms: Mapping[int, str]) -> Iterator[list[object]]:
+    fields = ["answers", "too_fast", "same_button"]
+    yield ["household", *fields]
+    for home, signs in _by_pseudonym(pseudonyms, conduct.flagged(), fields):
+        yield [home, signs.answers, signs.too_fast, signs.same_button]
+
+
+def _by_pseudonym(
+    pseudonyms: Mapping[int, str], rows: QuerySet[Any], fields: Sequence[str]
+) -> Iterator[tuple[str, Any]]:
+    """The order of writing would follow the rows of an imported survey."""
+    homes = list(pseudonyms)
+    for start in range(0, len(homes), HOMES_IN_A_QUERY):
+        batch = rows.filter(household__in=homes[start : start + HOMES_IN_A_QUERY]).order_by("pk")
+        found = batch.values_list("household", *fields, named=True)
+        yield from sorted(((pseudonyms[row[0]], row) for row in found), key=itemgetter(0))
+
+
+def _utc(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
 
 
 def _written(question: Question, value: float | None) -> object:

@@ -20,9 +20,13 @@ LIBRARIES = ["energyminder", "numpy", "pandas", "scipy", "scikit-learn", "statsm
 
 
 def run(analysis: Analysis, progress: Progress, *, now: datetime) -> None:
-    """Ends with results or a refusal. A snapshot is used again, unless a home has left since."""
-    if analysis.snapshot is None or not all_take_part(analysis.snapshot.households):
+    """Ends with results or a refusal. A repeat or a retry has its snapshot already."""
+    if analysis.snapshot is None:
         analysis.snapshot = snapshots.take(analysis.period, analysis.answers, now=now)
+    elif not all_take_part(analysis.snapshot.households):
+        analysis.refusal = _("A home in this snapshot has left the study. Start a new analysis.")
+        analysis.save()
+        return
     analysis.versions = {"python": platform.python_version()} | {
         name: version(name) for name in LIBRARIES
     }

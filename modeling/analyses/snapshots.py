@@ -15,7 +15,7 @@ from meters import readings
 from meters.usage import Period
 from modeling.methods.survey import Survey
 from modeling.models import Analysis, Snapshot
-from modeling.queries import survey_of
+from modeling.queries import options_of, survey_of
 from questions import history, queries
 from questions.models import Question
 
@@ -65,7 +65,7 @@ def survey_in(snapshot: Snapshot) -> Survey:
         return Survey(
             pd.DataFrame(arrays["answers"], columns=list(questions)),
             arrays["usage"],
-            {key: question.options for key, question in questions.items() if question.options},
+            options_of(questions.values()),
         )
 
 

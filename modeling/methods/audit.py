@@ -8,10 +8,10 @@ import numpy as np
 from sklearn.model_selection import KFold
 from threadpoolctl import threadpool_limits
 
-from modeling.methods import paper, screened
+from modeling.methods import odds, paper, screened
 from modeling.methods.model import AuditModel
-from modeling.methods.survey import Floats, Survey
-from modeling.methods.taming import tame
+from modeling.methods.survey import Survey
+from modeling.methods.taming import score_columns, tame
 
 FOLDS = 5
 
@@ -23,12 +23,12 @@ class Method:
     fit: Callable[[Survey], AuditModel]
     prepare: Callable[[Survey], Survey]
     min_homes: int
-    must_beat_average: bool
+    doubts_itself: bool  # it must be convincing at any moment, and beat the average
 
 
 METHODS = {
-    "paper": Method(paper.fit, lambda survey: survey, min_homes=15, must_beat_average=False),
-    "screened": Method(screened.fit, tame, min_homes=100, must_beat_average=True),
+    "paper": Method(paper.fit, lambda survey: survey, min_homes=15, doubts_itself=False),
+    "screened": Method(screened.fit, tame, min_homes=100, doubts_itself=True),
 }
 
 
@@ -36,7 +36,7 @@ METHODS = {
 class Audit:
     verdict: Verdict
     model: AuditModel  # the mean alone, unless something was found
-    outcome: Floats  # usage as the method saw it
+    survey: Survey  # as the method saw it
     cv_r2: float | None = None
 
 
@@ -44,19 +44,26 @@ class Audit:
 @threadpool_limits.wrap(limits=1)
 def fit_audit(survey: Survey, method: str = "screened", seed: int = 0) -> Audit:
     if not len(survey):
-        return Audit("too_few_homes", AuditModel(0.0), survey.usage)
+        return Audit("too_few_homes", AuditModel(0.0), survey)
     chosen = METHODS[method]
     survey = chosen.prepare(survey)
     outcome = survey.usage
     average = AuditModel(float(outcome.mean()))
     if survey.respondents < chosen.min_homes:
-        return Audit("too_few_homes", average, outcome)
-    if np.allclose(outcome, outcome[0]) or not (model := chosen.fit(survey)).terms:
-        return Audit("nothing_found", average, outcome)
+        return Audit("too_few_homes", average, survey)
+    may_be_noise = chosen.doubts_itself and not _is_convincing(survey)
+    if may_be_noise or np.allclose(outcome, outcome[0]) or not (model := chosen.fit(survey)).terms:
+        return Audit("nothing_found", average, survey)
     cv_r2 = _cross_validate(survey, chosen, seed)
-    if chosen.must_beat_average and cv_r2 <= 0:
-        return Audit("no_better_than_average", average, outcome, cv_r2)
-    return Audit("found", model, outcome, cv_r2)
+    if chosen.doubts_itself and cv_r2 <= 0:
+        return Audit("no_better_than_average", average, survey, cv_r2)
+    return Audit("found", model, survey, cv_r2)
+
+
+def _is_convincing(survey: Survey) -> bool:
+    """Households see every refit, so a test that errs rarely at one look is not enough."""
+    columns = score_columns(survey, min_answers=odds.MIN_ANSWERS)
+    return odds.weigh_odds(survey, columns).are_convincing
 
 
 def _cross_validate(survey: Survey, method: Method, seed: int) -> float:

@@ -1,7 +1,7 @@
 """A fitted audit model as plain numbers: enough to estimate and explain any home."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -25,6 +25,7 @@ class Term:
     weight: float
     margin: float  # half of the weight's 95% interval
     selected: bool = True  # by AIC; other terms only refine the estimate and are never named
+    supported_sign: int = 0  # of its correlation with usage, if that passed a test for chance
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,15 @@ class AuditModel:
         for term, part in zip(self.terms, parts, strict=True):
             effects[term.question] += float(part)
         return Explanation(float(self._to_kwh(total)), dict(effects))
+
+    def sharpness(self, unanswered: Collection[str]) -> float:
+        """The share of what the model can tell apart that it knows without these questions."""
+        weights = np.array([term.weight for term in self.terms])
+        covariance = np.array(self.covariance or np.eye(len(weights)))
+        known = np.flatnonzero([term.question not in unanswered for term in self.terms])
+        reach = covariance @ weights
+        told = reach[known] @ np.linalg.solve(covariance[np.ix_(known, known)], reach[known])
+        return float(told / (weights @ reach))
 
     def _contributions(self, answers: pd.DataFrame) -> Floats:
         if not self.terms:

@@ -7,8 +7,8 @@ from modeling.methods.gaps import estimate_covariance, fill_gaps
 from modeling.methods.model import AuditModel, Term
 from modeling.methods.screening import MIN_ANSWERS, screen
 from modeling.methods.stepwise import select_forward
-from modeling.methods.survey import Floats, Survey, feature_matrix
-from modeling.methods.taming import robust_scaling, without_nonsense
+from modeling.methods.survey import Floats, Survey
+from modeling.methods.taming import score_columns
 
 # Before the data speak, a column that AIC passed over explains this share of the variance.
 UNSELECTED_SHARE = 1 / 300
@@ -18,24 +18,22 @@ def fit(survey: Survey) -> AuditModel:
     """Expects a survey that has been through `taming.tame`."""
     usage = survey.usage
     nothing_known = AuditModel(float(usage.mean()))
-    features = survey.features(min_answers=MIN_ANSWERS)
+    scored = score_columns(survey, min_answers=MIN_ANSWERS)
+    features, scaling, scores = scored.features, scored.scaling, scored.scores
     if not features or np.ptp(usage) == 0:
         return nothing_known
-    values = without_nonsense(feature_matrix(survey.answers, features))
-    scaling = robust_scaling(values)
-    scores = scaling.scores(values)
 
-    found = screen(scores, usage, [feature.question for feature in features])
+    found = screen(scores, usage, scored.questions)
     if not found.supported.size:
         return nothing_known
     columns = np.concatenate([found.supported, found.companions])
     covariance = estimate_covariance(scores[:, columns])
     filled = fill_gaps(scores[:, columns], covariance)
-    root = np.sqrt(usage)
+    root, signs = np.sqrt(usage), np.sign(found.correlation[columns])
     selected, weights, margins = _weigh(
         filled - filled.mean(axis=0),
         root - root.mean(),
-        signs=np.sign(found.correlation[columns]),
+        signs=signs,
         supported=len(found.supported),
     )
     if not selected:
@@ -46,7 +44,7 @@ def fit(survey: Survey) -> AuditModel:
         Term(
             question=features[column].question,
             option=features[column].option,
-            answers=int(np.count_nonzero(~np.isnan(values[:, column]))),
+            answers=int(np.count_nonzero(~np.isnan(scores[:, column]))),
             centre=float(scaling.centre[column]),
             scale=float(scaling.scale[column]),
             low=float(scaling.low[column]),
@@ -54,6 +52,7 @@ def fit(survey: Survey) -> AuditModel:
             weight=float(weights[place]),
             margin=float(margins[place]),
             selected=place in selected,
+            supported_sign=int(signs[place]) if place < len(found.supported) else 0,
         )
         for place, column in zip(order, columns[order], strict=True)
     )

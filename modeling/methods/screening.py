@@ -38,7 +38,15 @@ def screen(scores: Floats, usage: Floats, questions: list[str]) -> Screen:
 
 
 def correlate(left: Floats, right: Floats, min_pairs: int) -> tuple[Floats, Floats]:
-    """Pearson's r and its t-test for every pair of columns, over the rows that have both."""
+    """Pearson's r and its t-test for every pair of columns."""
+    r, pairs = correlations(left, right, min_pairs)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        t = np.abs(r) * np.sqrt((pairs - 2) / (1 - r**2))
+        return r, np.where(r != 0, 2 * stats.t.sf(t, pairs - 2), 1)
+
+
+def correlations(left: Floats, right: Floats, min_pairs: int) -> tuple[Floats, Floats]:
+    """r over the rows that have both columns, or 0 if there is none, and how many rows do."""
     in_left, in_right = (~np.isnan(left)).astype(float), (~np.isnan(right)).astype(float)
     left, right = np.nan_to_num(left), np.nan_to_num(right)
     pairs = in_left.T @ in_right
@@ -47,10 +55,8 @@ def correlate(left: Floats, right: Floats, min_pairs: int) -> tuple[Floats, Floa
         left_spread = (left**2).T @ in_right - left_sum**2 / pairs
         right_spread = in_left.T @ right**2 - right_sum**2 / pairs
         r = (left.T @ right - left_sum * right_sum / pairs) / np.sqrt(left_spread * right_spread)
-        testable = (pairs >= min_pairs) & (left_spread > 1e-9) & (right_spread > 1e-9)
-        r = np.where(testable, r.clip(-1, 1), 0)
-        t = np.abs(r) * np.sqrt((pairs - 2) / (1 - r**2))
-        return r, np.where(testable, 2 * stats.t.sf(t, pairs - 2), 1)
+    testable = (pairs >= min_pairs) & (left_spread > 1e-9) & (right_spread > 1e-9)
+    return np.where(testable, r.clip(-1, 1), 0), pairs
 
 
 def _companions(scores: Floats, supported: Indices, questions: np.ndarray) -> Indices:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from modeling.methods.survey import Floats, Survey, is_plausible
+from modeling.methods.survey import Feature, Floats, Survey, feature_matrix, is_plausible
 
 USAGE_FENCE_IQRS = 4
 MIN_CAP_MEDIANS = 2
@@ -24,8 +24,30 @@ class Scaling:
         return (values.clip(self.low, self.high) - self.centre) / self.scale
 
 
+@dataclass(frozen=True)
+class Columns:
+    """A survey's answers as z-scores, with a column for each option of a choice."""
+
+    features: list[Feature]
+    scaling: Scaling
+    scores: Floats
+
+    @property
+    def questions(self) -> list[str]:
+        return [feature.question for feature in self.features]
+
+
+def score_columns(survey: Survey, *, min_answers: int) -> Columns:
+    features = survey.features(min_answers=min_answers)
+    values = without_nonsense(feature_matrix(survey.answers, features))
+    scaling = robust_scaling(values)
+    return Columns(features, scaling, scaling.scores(values))
+
+
 def tame(survey: Survey) -> Survey:
     """Leave out faulty meters and cap extreme ones, so that no single home steers the fit."""
+    if not len(survey):
+        return survey
     survey = survey.homes(np.flatnonzero(is_plausible(survey.usage)))
     return replace(survey, usage=np.minimum(survey.usage, fence(survey.usage)))
 

@@ -12,8 +12,10 @@ from rest_framework.response import Response
 from rest_framework.viewsets import ViewSetMixin
 
 from households.api import ForHousehold
-from questions import answering, asking, queries
+from questions import answering, asking, queries, routing
 from questions.api import serializers
+from questions.likeness.comparing import similar_to
+from questions.likeness.loading import encoder
 from questions.models import Answer, Question, State
 
 
@@ -30,7 +32,7 @@ class Questions(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForHousehold):
 
     def get_queryset(self) -> QuerySet[Question]:
         if self.action == "mine":
-            return self.household.questions.order_by("-pk")
+            return queries.posed_by(self.household)
         return queries.open_questions().order_by("pk")
 
     @extend_schema(summary="Pose a question", responses={201: serializers.OwnQuestionSerializer})
@@ -43,8 +45,29 @@ class Questions(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForHousehold):
     @extend_schema(summary="My next question")
     @action(detail=False, serializer_class=serializers.NextQuestionSerializer)
     def next(self, request: Request) -> Response:
-        question = queries.next_question(self.household)
-        return Response(self.get_serializer({"question": question}).data)
+        """It is logged as shown, and stays the same until it is answered or skipped."""
+        upcoming = routing.next_question(self.household, now=timezone.now())
+        return Response(self.get_serializer(upcoming).data)
+
+    @extend_schema(
+        summary="Open questions that mean the same as a text",
+        request=serializers.TextSerializer,
+        responses=serializers.QuestionSerializer(many=True),
+    )
+    @action(detail=False, methods=["post"], pagination_class=None)
+    def similar(self, request: Request) -> Response:
+        typed = serializers.TextSerializer(data=request.data)
+        typed.is_valid(raise_exception=True)
+        found = similar_to(typed.validated_data["text"], encoder())
+        return Response(self.get_serializer(found, many=True).data)
+
+    @extend_schema(summary="Report a question to the moderators", responses={204: None})
+    @action(detail=True, methods=["post"], serializer_class=serializers.ReportSerializer)
+    def report(self, request: Request, pk: int) -> Response:
+        question, reason = self.get_object(), self.get_serializer(data=request.data)
+        reason.is_valid(raise_exception=True)
+        asking.report(self.household, question, **reason.validated_data, now=timezone.now())
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
     @action(detail=False, serializer_class=serializers.OwnQuestionSerializer)
     def mine(self, request: Request) -> Response:

@@ -13,7 +13,7 @@ from rest_framework.viewsets import ViewSetMixin
 
 from households.api import ForRole
 from households.models import Role
-from questions import moderation, queries
+from questions import merging, moderation, queries, triage
 from questions.api import serializers
 from questions.models import Decision, Origin, Question
 
@@ -31,10 +31,10 @@ class ModeratedQuestions(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForRo
 
     def get_queryset(self) -> QuerySet[Question]:
         if self.action != "list":
-            return Question.objects.all()
+            return triage.prepared(Question.objects.all())
         wanted = serializers.QueueFilterSerializer(data=self.request.query_params)
         wanted.is_valid(raise_exception=True)
-        return queries.with_status(**wanted.validated_data)
+        return triage.listed(**wanted.validated_data)
 
     @extend_schema(summary="Add an expert's question, which opens at once")
     def create(self, request: Request) -> Response:
@@ -68,10 +68,24 @@ class ModeratedQuestions(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForRo
         moderation.retire(self.get_object(), by=self.user, now=timezone.now())
         return self.retrieve(request)
 
-    @extend_schema(summary="Take back a rejection or a retirement", request=None)
+    @extend_schema(summary="Take back a rejection, a retirement or a merge", request=None)
     @action(detail=True, methods=["post"])
     def reopen(self, request: Request, pk: int) -> Response:
         moderation.reopen(self.get_object(), by=self.user, now=timezone.now())
+        return self.retrieve(request)
+
+    @extend_schema(summary="Merge a duplicate into another", request=serializers.MergeSerializer)
+    @action(detail=True, methods=["post"])
+    def merge(self, request: Request, pk: int) -> Response:
+        duplicate, target = self.get_object(), serializers.MergeSerializer(data=request.data)
+        target.is_valid(raise_exception=True)
+        merging.merge(duplicate, **target.validated_data, by=self.user, now=timezone.now())
+        return self.retrieve(request)
+
+    @extend_schema(summary="Go on asking a reported or suspicious question", request=None)
+    @action(detail=True, methods=["post"])
+    def keep(self, request: Request, pk: int) -> Response:
+        moderation.keep(self.get_object(), by=self.user, now=timezone.now())
         return self.retrieve(request)
 
     @extend_schema(summary="Retire a question, and ask its edited form afresh", request=EDITS)

@@ -4,16 +4,19 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from questions import moderation, validation, values
+from questions import moderation, triage, validation, values
+from questions.concerns import Concern
 from questions.models import (
     MAX_OPTION_LENGTH,
     MAX_OPTIONS,
     Answer,
     Decision,
     Question,
+    Report,
     Rule,
     State,
     Status,
+    Verdict,
 )
 from questions.numbers import LARGEST
 
@@ -68,28 +71,70 @@ class QuestionSerializer(serializers.ModelSerializer[Question]):
 
 
 class NextQuestionSerializer(serializers.Serializer[Any]):
-    question = QuestionSerializer(allow_null=True, help_text="Null when none is left.")
+    question = QuestionSerializer(allow_null=True, help_text="Null when none is left for now.")
+    held_back = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="Without a question: the ids of those that are too like a recent answer.",
+    )
+
+
+class TextSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField(max_length=500)
 
 
 class OwnQuestionSerializer(QuestionSerializer):
     rejected_for = serializers.CharField(read_only=True, help_text="A `Rule`, or empty.")
+    merged_into = serializers.IntegerField(source="merge.into_id", read_only=True, allow_null=True)
+    answered = serializers.IntegerField(read_only=True, default=0, help_text="By how many homes.")
+    verdict = serializers.ChoiceField(Verdict.choices, source="in_force.verdict", read_only=True)
 
     class Meta(QuestionSerializer.Meta):
         read_only_fields = [
             *QuestionSerializer.Meta.read_only_fields,
             *["status", "rejected_for", "rejection_note", "created_at"],
+            *["merged_into", "answered", "verdict"],
         ]
         fields = list(dict.fromkeys([*QuestionSerializer.Meta.fields, *read_only_fields]))
 
 
+class ReportSerializer(serializers.ModelSerializer[Report]):
+    class Meta:
+        model = Report
+        fields = ["rule", "note"]
+        extra_kwargs = {"note": {"default": ""}}
+
+
+class DuplicateSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(source="question.pk")
+    text = serializers.CharField(source="question.text")
+    can_merge = serializers.BooleanField()
+
+
+class FlagsSerializer(serializers.Serializer[Any]):
+    concerns = serializers.ListField(child=serializers.ChoiceField(Concern.choices))
+    duplicates = DuplicateSerializer(many=True)
+    reports = ReportSerializer(many=True)
+
+    def get_attribute(self, question: Question) -> triage.Case:
+        return triage.case_of(question)
+
+
+class MergeSerializer(serializers.Serializer[Any]):
+    into = serializers.PrimaryKeyRelatedField(
+        queryset=Question.objects.all(), pk_field=serializers.IntegerField()
+    )
+
+
 class ModeratedQuestionSerializer(OwnQuestionSerializer):
+    flags = FlagsSerializer(read_only=True)
+
     class Meta(OwnQuestionSerializer.Meta):
-        fields = [*OwnQuestionSerializer.Meta.fields, "why", "restates_usage", "origin"]
+        fields = [*OwnQuestionSerializer.Meta.fields, "why", "restates_usage", "origin", "flags"]
         read_only_fields = [name for name in fields if name not in moderation.EDITABLE]
 
 
 class QueueFilterSerializer(serializers.Serializer[Any]):
-    status = serializers.ChoiceField(Status.choices, default=Status.PENDING)
+    status = serializers.ChoiceField(list(triage.LISTS.items()), default=Status.PENDING)
     search = serializers.CharField(max_length=200, default="", allow_blank=True)
 
 
@@ -103,7 +148,7 @@ class DecisionSerializer(serializers.ModelSerializer[Decision]):
 
     class Meta:
         model = Decision
-        fields = ["question", "action", "changes", "moderator", "decided_at"]
+        fields = ["question", "action", "changes", "other", "moderator", "decided_at"]
 
 
 class AnswerSerializer(serializers.ModelSerializer[Answer]):

@@ -4,14 +4,20 @@ from django import template
 from django.db.models import Field
 from django.utils.translation import gettext as _
 
-from questions import values
-from questions.models import Decision, Question, Response
+from questions import triage, values
+from questions.models import Decision, Question, Response, Status
 from questions.numbers import as_typed
 
 register = template.Library()
 register.filter(values.buttons)
 register.filter(values.range_of)
 register.filter(as_typed)
+
+
+@register.simple_tag
+def awaiting_moderators() -> int:
+    counts = triage.counts()
+    return counts[Status.PENDING] + counts[triage.FLAGGED]
 
 
 @register.filter

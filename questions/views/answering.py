@@ -16,7 +16,7 @@ from households.access import for_household
 from households.forms import SearchForm
 from households.models import Household
 from households.paging import page_of
-from questions import answering, queries
+from questions import answering, queries, routing
 from questions.models import AnswerEvent, Question, State
 
 MAX_LISTED = 50
@@ -45,9 +45,12 @@ class Route:
 
 @for_household
 def next_question(request: HttpRequest, household: Household) -> HttpResponse:
-    listed = Route.of(request).listed
-    question = queries.next_question(household) if listed is None else queries.first_open(listed)
-    return _show(request, household, question)
+    if (listed := Route.of(request).listed) is not None:
+        return _show_chosen(request, household, queries.first_open(listed))
+    if _has_finished_a_round(request, household):
+        return _show(request, household, None, is_pause=True)
+    question, held_back = routing.next_question(household, now=timezone.now())
+    return _show(request, household, question, held_back=held_back[:MAX_LISTED])
 
 
 @for_household
@@ -57,12 +60,12 @@ def one_question(request: HttpRequest, household: Household, question_id: int) -
     if question is None:  # retired since it was shown, or never open
         return redirect(reverse("answer") + route.query(without=question_id))
     if request.method != "POST":
-        return _show(request, household, question)
+        return _show_chosen(request, household, question)
     try:
         event = _respond(request, household, question)
     except ValidationError as error:
         question.refresh_from_db()
-        return _show(request, household, question, error.messages[0])
+        return _show(request, household, question, error=error.messages[0])
     if route.back:
         return redirect(reverse(route.back, query={"after": event.pk} if event else None))
     return redirect(reverse("answer") + route.query(without=question.pk, after=event))
@@ -114,26 +117,41 @@ def _respond(request: HttpRequest, household: Household, question: Question) -> 
     return answering.answer(household, question, request.POST.get("value", ""), now=now)
 
 
+def _has_finished_a_round(request: HttpRequest, household: Household) -> bool:
+    return (
+        _last_event(request, household) is not None
+        and routing.place_in_round(household) == 0
+        and queries.unseen_questions(household).exists()
+    )
+
+
+def _show_chosen(
+    request: HttpRequest, household: Household, question: Question | None
+) -> HttpResponse:
+    if question:
+        routing.note_chosen(household, question, now=timezone.now())
+    return _show(request, household, question)
+
+
 def _show(
-    request: HttpRequest, household: Household, question: Question | None, error: str = ""
+    request: HttpRequest, household: Household, question: Question | None, **details: object
 ) -> HttpResponse:
     answers = queries.answers_of(household)
     context = {
         "question": question,
         "current": question and answers.filter(question=question).first(),
         "typed": request.POST.get("value", ""),
-        "error": error,
+        "round": {"done": routing.place_in_round(household), "length": routing.ROUND},
         "route": Route.of(request),
         "last": _last_event(request, household),
         "answered": answers.filter(state=State.ANSWERED).count(),
         "skipped": answers.filter(state=State.SKIPPED).exists(),
     }
-    return render(request, "questions/answer.html", context)
+    return render(request, "questions/answer.html", context | details)
 
 
 def _last_event(request: HttpRequest, household: Household) -> AnswerEvent | None:
-    events = AnswerEvent.objects.filter(household=household).select_related("question")
-    return events.filter(pk__in=_numbers(request.GET.get("after", ""))[:1]).first()
+    return queries.own_event(household, request.GET.get("after", ""))
 
 
 def _numbers(text: str) -> list[int]:

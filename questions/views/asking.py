@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -9,13 +9,16 @@ from django.views.decorators.http import require_POST
 from households.access import for_household
 from households.models import Household
 from households.paging import page_of
-from questions import asking
-from questions.forms import QuestionForm
+from questions import asking, queries
+from questions.forms import QuestionForm, ReportForm
+from questions.likeness.comparing import similar_to
+from questions.likeness.loading import encoder
 from questions.models import Kind
 
 
 @for_household
 def ask(request: HttpRequest, household: Household) -> HttpResponse:
+    encoder()  # it loads while the author thinks
     form = QuestionForm(request.POST or None, initial={"kind": Kind.YES_NO})
     if form.is_valid():
         try:
@@ -37,6 +40,31 @@ def preview(request: HttpRequest, household: Household) -> HttpResponse:
 
 
 @for_household
+@require_POST
+def similar(request: HttpRequest, household: Household) -> HttpResponse:
+    found = similar_to(QuestionForm(request.POST).preview().text, encoder())
+    given = queries.answers_of(household).filter(question__in=found).exclude(value=None)
+    context = {"similar": found, "answered": set(given.values_list("question", flat=True))}
+    return render(request, "questions/_similar.html", context)
+
+
+@for_household
 def my_questions(request: HttpRequest, household: Household) -> HttpResponse:
-    page = page_of(request, household.questions.order_by("-pk"))
+    page = page_of(request, queries.posed_by(household))
+    asking.mark_read(page)
     return render(request, "questions/mine.html", {"page": page})
+
+
+@for_household
+def report(request: HttpRequest, household: Household, question_id: int) -> HttpResponse:
+    question = get_object_or_404(queries.open_questions(), pk=question_id)
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            asking.report(household, question, **form.cleaned_data, now=timezone.now())
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            messages.success(request, _("Thank you. A moderator will look at that question."))
+            return redirect("answer")
+    return render(request, "questions/report.html", {"question": question, "form": form})

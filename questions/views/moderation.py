@@ -1,42 +1,30 @@
+"""One question before a moderator."""
+
+import re
 from copy import copy
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from households.access import for_role, signed_in_user
-from households.forms import SearchForm
 from households.models import Role
 from households.paging import page_of
-from questions import moderation, queries
+from questions import decisions, merging, moderation, queries, triage
 from questions.forms import ModerationForm, RejectionForm
 from questions.models import Kind, Origin, Question, Status
 
 WITH_EDITS = {"approve": moderation.approve, "save": moderation.edit, "replace": moderation.replace}
-AS_IT_STANDS = {"retire": moderation.retire, "reopen": moderation.reopen}
-
-
-@for_role(Role.MODERATOR)
-def queue(request: HttpRequest) -> HttpResponse:
-    status = request.GET.get("status", "")
-    status = status if status in Status.values else Status.PENDING
-    search = SearchForm(request.GET).words
-    counts = queries.counts_by_status()
-    context = {
-        "page": page_of(request, queries.with_status(status, search)),
-        "status": status,
-        "search": search,
-        "tabs": [(each.value, each.label, counts.get(each, 0)) for each in Status],
-    }
-    return render(request, "questions/queue.html", context)
+AS_IT_STANDS = {"retire": moderation.retire, "reopen": moderation.reopen, "keep": moderation.keep}
 
 
 @for_role(Role.MODERATOR)
 def moderate(request: HttpRequest, question_id: int) -> HttpResponse:
-    question = get_object_or_404(Question, pk=question_id)
+    question = get_object_or_404(triage.prepared(Question.objects.all()), pk=question_id)
     action = request.POST.get("action")
     form = ModerationForm(request.POST if action in WITH_EDITS else None, instance=copy(question))
     rejection = RejectionForm(request.POST if action == "reject" else None)
@@ -48,10 +36,15 @@ def moderate(request: HttpRequest, question_id: int) -> HttpResponse:
         form.add_error(None, error)
         frozen = True
     except ValidationError as error:
-        messages.error(request, error.messages[0])
-        return redirect("moderate", question.pk)
+        if not (action == "save" and isinstance(error, decisions.AlreadyDecided)):
+            messages.error(request, error.messages[0])
+            return redirect("moderate", question.pk)
+        form.add_error(None, error)  # what was typed stays, and can be saved after a look
     context = {
         "question": question,
+        "case": triage.case_of(question),
+        "needs_a_look": queries.needing_a_look().filter(pk=question.pk).exists(),
+        "targets": question.status in merging.MERGEABLE and merging.possible_targets(question),
         "form": form,
         "rejection": rejection,
         "offer_replacement": frozen and question.status == Status.APPROVED,
@@ -77,11 +70,14 @@ def log(request: HttpRequest) -> HttpResponse:
     return render(request, "questions/log.html", {"page": page_of(request, queries.decisions())})
 
 
+@transaction.atomic
 def _decide(
     request: HttpRequest, action: str, question: Question, form: ModerationForm, why: RejectionForm
 ) -> bool:
     """False when a form needs mending first."""
     by, now = signed_in_user(request), timezone.now()
+    if re.fullmatch("[0-9]{1,9}", seen := request.POST.get("decisions_seen", "")):
+        decisions.check_unchanged(question, decisions_seen=int(seen))
     if action in AS_IT_STANDS:
         AS_IT_STANDS[action](question, by=by, now=now)
     elif form.is_valid():
@@ -103,11 +99,12 @@ def _onward(request: HttpRequest, question: Question, action: str) -> HttpRespon
         "replace": _("Retired “%(text)s”. Its new wording is now being asked."),
         "retire": _("Retired: “%(text)s”"),
         "reopen": _("Reopened: “%(text)s”"),
+        "keep": _("Kept: “%(text)s”"),
         "save": _("Saved: “%(text)s”"),
     }
     question.refresh_from_db()
     messages.success(request, said[action] % {"text": question.text})
     if action not in ("approve", "reject"):
         return redirect("moderate", question.pk)
-    waiting = queries.with_status(Status.PENDING).filter(pk__gt=question.pk).first()
+    waiting = triage.listed(Status.PENDING).filter(pk__gt=question.pk).first()
     return redirect("moderate", waiting.pk) if waiting else redirect("queue")

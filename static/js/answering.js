@@ -16,7 +16,8 @@ main.addEventListener("keydown", (event) => {
   }
 });
 
-document.addEventListener("htmx:afterSettle", () => {
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id !== "answering") return;
   const said = [...main.querySelectorAll("[data-announce]")].reverse();
   announce(said.map((each) => each.textContent).join(". "));
 });

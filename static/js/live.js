@@ -8,14 +8,14 @@ const region = () => document.getElementById("live");
 let requested = false;
 
 function refresh() {
-  htmx.ajax("GET", location.href, { target: "#live", select: "#live", swap: "outerHTML" });
+  htmx.ajax("GET", location.href, { target: "#live", select: "#live", selectOOB: document.getElementById("waiting") && "#waiting", swap: "outerHTML" });
 }
 
 // Never pull the page from under someone who is trying an answer or reading a table.
-// htmx gives the focus back to a button that has an id.
+// htmx gives the focus back to an element that has an id.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target !== region() || !detail.shouldSwap) return;
-  if (!requested && region().querySelector("details[open], :focus-visible:not(button[id])")) {
+  if (!requested && region().querySelector("details[open], :focus-visible:not(button[id], [data-keeps-focus])")) {
     detail.shouldSwap = false;
     document.getElementById("newer").hidden = false;
   }

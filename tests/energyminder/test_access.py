@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 from asgiref.sync import async_to_sync
 from asgiref.testing import ApplicationCommunicator
+from django.core.signing import Signer
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, reverse
@@ -13,7 +14,7 @@ from django.utils import timezone
 from energyminder import urls
 from energyminder.asgi import application
 from energyminder.exports.operations import request_export
-from households import tokens
+from households import mail, tokens
 from jobs.operations import enqueue
 from jobs.tasks import run_job
 from modeling.tasks import refit_audit
@@ -59,6 +60,17 @@ ROUTES = {
     "review": (HOUSEHOLDS, []),
     "undo": (OWNER, ["event"]),
     "take_back": (OWNER, ["question"]),
+    "glance": (HOUSEHOLDS, []),
+    "learned": (SIGNED_IN, []),
+    "subscribe": (SIGNED_IN, ["topic"]),
+    "unsubscribe": (EVERYONE, ["signed"]),
+    "report_question": (HOUSEHOLDS, ["question"]),
+    "similar": (HOUSEHOLDS, []),
+    "decide_many": (MODERATORS, []),
+    "merge": (MODERATORS, []),
+    "routing": (ANALYSTS, []),
+    "careless": (ANALYSTS, []),
+    "pin": (OPERATORS, ["question"]),
     "ask": (HOUSEHOLDS, []),
     "preview": (HOUSEHOLDS, []),
     "my_questions": (HOUSEHOLDS, []),
@@ -90,6 +102,7 @@ ROUTES = {
     "cancel_job": (OPERATORS, ["job"]),
     "ws_audit": (HOUSEHOLDS, []),
     "ws_jobs": (ANALYSTS, []),
+    "ws_queue": (MODERATORS, []),
     "api": (EVERYONE, []),
     "v1:docs": (EVERYONE, []),
     "v1:schema": (EVERYONE, []),
@@ -100,13 +113,25 @@ ROUTES = {
     "v1:question-next": (HOUSEHOLDS, []),
     "v1:question-mine": (HOUSEHOLDS, []),
     "v1:question-detail": (HOUSEHOLDS, ["question"]),
+    "v1:question-similar": (HOUSEHOLDS, []),
+    "v1:question-report": (HOUSEHOLDS, ["question"]),
+    "v1:findings": (SIGNED_IN, []),
     "v1:answer-list": (HOUSEHOLDS, []),
     "v1:answer-detail": (OWNER, ["question"]),
     "v1:decisions": (MODERATORS, []),
     "v1:moderated-list": (MODERATORS, []),
     **{
         f"v1:moderated-{action}": (MODERATORS, ["pending"])
-        for action in ["detail", "approve", "reject", "retire", "reopen", "replace"]
+        for action in [
+            "detail",
+            "approve",
+            "reject",
+            "retire",
+            "reopen",
+            "replace",
+            "merge",
+            "keep",
+        ]
     },
     "v1:analysis-list": (ANALYSTS, []),
     "v1:analysis-detail": (ANALYSTS, ["analysis"]),
@@ -148,6 +173,10 @@ def world(transactional_db):
     pending = QuestionFactory(text="An unapproved question", author=owner, status=Status.PENDING)
     objects = {
         "code": "ABC",
+        "topic": "news",
+        "signed": Signer(salt=mail.SALT).sign(
+            str(owner.user.subscriptions.create(topic="news", is_on=True).pk)
+        ),
         "user": owner.user.pk,
         "question": question.pk,
         "pending": pending.pk,

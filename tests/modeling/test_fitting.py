@@ -27,7 +27,8 @@ def test_fit_audit_reports_the_contract(command):
     assert result["households"] == 150
     assert set(result["questions"]) == planted.REAL
     assert result["cv_r2"] > 0.6
-    assert result["priority"] == dict.fromkeys([*planted.REAL, *planted.DECOYS], 1.0)
+    by_priority = sorted(result["priority"], key=result["priority"].get)
+    assert (set(by_priority[:-3]), set(by_priority[-3:])) == (set(planted.DECOYS), planted.REAL)
 
 
 def test_an_empty_study_fits_and_predicts_nothing(command, write):

@@ -1,6 +1,6 @@
 import pytest
 
-from questions import answering, queries
+from questions import answering, queries, routing
 from questions.models import Answer, AnswerEvent, Kind, Question, Status
 from tests.factories import NOW, HouseholdFactory, QuestionFactory
 from tests.pages import queries_for, text_of
@@ -73,7 +73,7 @@ def test_each_question_comes_once_however_it_is_met(client, household, no_seeds)
 
 def test_homes_meet_the_questions_in_different_orders(no_seeds):
     questions = [QuestionFactory(key=key) for key in "abcd"]
-    firsts = {queries.next_question(HouseholdFactory()) for _ in range(60)}
+    firsts = {routing.next_question(HouseholdFactory(), now=NOW).question for _ in range(60)}
     assert firsts == set(questions)
 
 
@@ -88,7 +88,9 @@ def test_a_listed_route_asks_just_those_even_if_skipped(client, household, no_se
 def test_undo_returns_to_the_question_unanswered(client, household, question):
     event = post(client, question, value="1").context["last"]
     page = client.post(f"/answer/undo/{event.pk}/", follow=True)
-    assert page.context["question"] == queries.next_question(household) == question
+    assert (
+        page.context["question"] == routing.next_question(household, now=NOW).question == question
+    )
     assert (current(), history()) == ([], [("answered", 1), ("unanswered", None)])
 
 

@@ -26,7 +26,7 @@ def test_a_household_answers_until_none_is_left(home):
 
     assert home.put(url, {"value": 1, "version": question["version"]}).json()["value"] == 1
     assert home.put(url, {"state": "skipped"}).json()["value"] == 1
-    assert home.get("/api/v1/questions/next/").json() == {"question": None}
+    assert home.get("/api/v1/questions/next/").json() == {"question": None, "held_back": []}
     assert home.delete(url).status_code == 204
     assert home.get(url).json()["state"] == "skipped"
     assert home.put(url, {"state": "not_applicable"}).json()["state"] == "not_applicable"

@@ -4,7 +4,7 @@ from typing import Any
 from households.management.base import StudyCommand
 from households.models import Study
 from modeling import operations
-from questions.queries import priorities
+from questions.routing import priorities
 
 
 class Command(StudyCommand):

@@ -11,6 +11,7 @@ from meters.formats.errors import BadFile
 from meters.formats.spreadsheet import write_rows
 from meters.formats.table import Source
 from modeling import queries, survey_files
+from questions.merging import with_merged_columns
 from questions.queries import ever_opened
 
 
@@ -32,9 +33,10 @@ class Command(StudyCommand):
             )
         except BadFile as error:
             raise CommandError(error) from error
+        estimates = fit.model.predict(with_merged_columns(given))
         # Without one home's readings there is not even a mean, and a zero would be a claim.
         rows = (
             [household, Decimal(f"{kwh:.3f}") if fit.households else None]
-            for household, kwh in zip(given.index, fit.model.predict(given), strict=True)
+            for household, kwh in zip(given.index, estimates, strict=True)
         )
         write_rows(self.stdout, [["household", "kwh_30d"], *rows])

@@ -2,9 +2,8 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from django_stubs_ext.db.models import TypedModelMeta
 
-from households.models import Household, User
+from households.models import Household
 from questions import categories
 
 MAX_OPTIONS = 100
@@ -28,6 +27,13 @@ class Status(models.TextChoices):
     APPROVED = "approved", _("Being asked")
     REJECTED = "rejected", _("Not accepted")
     RETIRED = "retired", _("No longer asked")
+    MERGED = "merged", _("Merged")
+
+
+class Verdict(models.TextChoices):
+    TOO_EARLY = "too_early", _("Too early to tell")
+    NO_LINK = "no_link", _("No link with electricity use so far")
+    MATTERS = "matters", _("It goes with electricity use")
 
 
 class Rule(models.TextChoices):
@@ -62,11 +68,22 @@ class Question(models.Model):
     rejected_for = models.CharField(_("reason"), max_length=20, choices=Rule, blank=True)
     rejection_note = models.CharField(_("note"), max_length=300, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    opened_at = models.DateTimeField(null=True, blank=True)
     changed_at = models.DateTimeField(auto_now=True)
+    has_news_for_author = models.BooleanField(default=False)
+    is_pinned = models.BooleanField(default=False)
+    may_track_usage = models.BooleanField(default=False)  # a moderator has looked, and kept it
+
+    # What the newest refit found. A new question weighs 1.
+    priority = models.FloatField(default=1)
+    matters = models.BooleanField(default=False)
+    shows_no_link = models.BooleanField(default=False)
+    tracks_usage = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
             models.CheckConstraint(condition=Q(minimum__lte=F("maximum")), name="range_is_ordered"),
+            models.CheckConstraint(condition=Q(priority__gt=0), name="no_question_vanishes"),
             models.CheckConstraint(
                 condition=~Q(status=Status.REJECTED, rejected_for=""), name="rejection_has_reason"
             ),
@@ -79,78 +96,13 @@ class Question(models.Model):
     def topic(self) -> categories.Category:
         return categories.describe(self.category)
 
+    @property
+    def in_force(self) -> "Question":
+        """Itself, or the question that it was merged into."""
+        return self.merge.into if self.status == Status.MERGED else self
 
-class State(models.TextChoices):
-    ANSWERED = "answered", _("Answered")
-    SKIPPED = "skipped", _("Skipped")
-    NOT_APPLICABLE = "not_applicable", _("Doesn't apply")
-    UNANSWERED = "unanswered", _("Not answered")  # in the history only, after an undo
-
-
-class Source(models.TextChoices):
-    PORTAL = "portal"
-    IMPORT = "import"
-
-
-class Response(models.Model):
-    """Yes is 1 and no is 0, agreement runs from 1 to 5, and a choice is its option's position."""
-
-    household = models.ForeignKey(Household, models.CASCADE, db_index=False)
-    question = models.ForeignKey(Question, models.PROTECT)
-    state = models.CharField(max_length=15, choices=State, default=State.ANSWERED)
-    value = models.FloatField(null=True)
-    source = models.CharField(max_length=10, choices=Source, default=Source.PORTAL)
-    given_at = models.DateTimeField()
-
-    class Meta(TypedModelMeta):
-        abstract = True
-        constraints = [
-            models.CheckConstraint(
-                condition=Q(state=State.ANSWERED, value__isnull=False)
-                | (~Q(state=State.ANSWERED) & Q(value=None)),
-                name="%(class)s_has_value_when_answered",
-            )
-        ]
-
-    def __str__(self) -> str:
-        return f"Household {self.household_id} on question {self.question_id}"
-
-
-class Answer(Response):
-    """A household's current word on a question."""
-
-    class Meta(Response.Meta):
-        constraints = [
-            *Response.Meta.constraints,
-            models.UniqueConstraint(fields=["household", "question"], name="one_current_answer"),
-        ]
-
-
-class AnswerEvent(Response):
-    """The append-only history. People revise after reading their audit; analysts need both."""
-
-    is_undo = models.BooleanField(default=False)
-
-    class Meta(Response.Meta):
-        indexes = [models.Index(fields=["household", "question"])]
-
-
-class Decision(models.Model):
-    """The moderation log."""
-
-    class Action(models.TextChoices):
-        ADDED = "added", _("Added")
-        APPROVED = "approved", _("Approved")
-        EDITED = "edited", _("Edited")
-        REJECTED = "rejected", _("Rejected")
-        RETIRED = "retired", _("Retired")
-        REOPENED = "reopened", _("Reopened")
-
-    question = models.ForeignKey(Question, models.CASCADE, related_name="decisions")
-    moderator = models.ForeignKey(User, models.SET_NULL, null=True)  # None for an import
-    action = models.CharField(max_length=10, choices=Action)
-    changes = models.JSONField(default=dict)  # field: [before, after]
-    decided_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"Question {self.question_id} {self.action}"
+    @property
+    def verdict(self) -> Verdict:
+        if self.matters:
+            return Verdict.MATTERS
+        return Verdict.NO_LINK if self.shows_no_link else Verdict.TOO_EARLY

@@ -1,0 +1,53 @@
+"""Email that brings a household back, if it has asked for that."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce, Greatest
+
+from audits import news
+from audits.models import Heard
+from households import mail
+from households.models import Subscription
+from households.queries import participants
+from questions import queries
+
+BETWEEN_LETTERS = timedelta(days=7)
+BATCH = 100  # a job's share, so that a city's letters hold up no refit
+
+
+def due(*, now: datetime) -> QuerySet[Subscription]:
+    """Once for the audit, and at most weekly for questions that are newer than the last letter."""
+    told = Heard.objects.filter(Q(saw_audit=True) | Q(was_mailed_audit=True))
+    awaiting_audit = news.with_an_audit().exclude(pk__in=told.values("household"))
+    last_visit = queries.last_visit(OuterRef("user__household"), "user__household__consented_at")
+    subscribers = mail.subscribed(Subscription.Topic.NEWS).filter(
+        user__household__in=participants()
+    )
+    subscribers = subscribers.alias(since=Greatest(last_visit, Coalesce("sent_at", last_visit)))
+    new_questions = (
+        queries.open_questions()
+        .filter(opened_at__gt=OuterRef("since"))
+        .exclude(answer__household=OuterRef("user__household"))
+    )
+    has_rested = Q(sent_at=None) | Q(sent_at__lt=now - BETWEEN_LETTERS)
+    return subscribers.filter(
+        Q(user__household__in=awaiting_audit) | (has_rested & Exists(new_questions))
+    )
+
+
+def send_due(*, now: datetime) -> None:
+    """A letter holds no reading, answer or question: email is not private."""
+    for subscription in due(now=now)[:BATCH]:
+        household = subscription.user.household
+        heard, _ = Heard.objects.get_or_create(household=household)
+        fresh = news.news_for(household)
+        announces_audit = fresh.audit_is_ready and not heard.was_mailed_audit
+        record = Heard.objects.filter(household=household)
+        record.update(was_mailed_audit=heard.was_mailed_audit or announces_audit)
+        context = {"announces_audit": announces_audit, "questions": len(fresh.questions)}
+        try:
+            mail.send(subscription, "audits/email/news", context, now=now)
+        except OSError:
+            record.update(was_mailed_audit=heard.was_mailed_audit)
+            raise

@@ -1,0 +1,156 @@
+"""Homes of a crowd study arrive one by one, and answer what the product's routing asks them."""
+
+import sys
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import shared
+from benchmarks.crowd import DAYS_IN_BILL
+from meters.usage import OUTCOME_DAYS
+from modeling.methods.expost import cohort
+from modeling.methods.expost.evidence import weigh_evidence
+from modeling.methods.expost.groups import splits
+from modeling.methods.routing import route
+from modeling.methods.survey import Survey
+from questions.chances import RECENT_ANSWERS, draw
+from questions.likeness.closeness import NEAR_TWIN, Worded, closeness
+from questions.likeness.encoder import HUB_MODEL, Encoder
+
+HOMES, HELD_OUT, QUESTIONS = 627, 2000, 632
+UNLIMITED = QUESTIONS
+DOWNLOADS = Path.home() / ".cache" / "energyminder-models"
+
+
+@cache
+def encoder() -> Encoder:
+    return Encoder(HUB_MODEL, DOWNLOADS)
+
+
+def one_thread() -> None:
+    threadpool_limits(1)
+
+
+def supported_ex_post(survey: Survey) -> set[str]:
+    """The part of `analyze` that gives its verdict, which no forest affects."""
+    homes = cohort.admit(survey)
+    tested = splits(homes)
+    evidence = weigh_evidence(tested, homes.usage, np.random.default_rng(0))
+    return {tested[place].key for place in evidence.supported}
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """What every home would say, how patient it is, and how many questions it finds."""
+
+    questions: pd.DataFrame
+    everything: Survey
+    patience: np.ndarray
+    finds: np.ndarray
+    decoys: set[str]
+    worded_alike: np.ndarray
+
+    @classmethod
+    def build(cls, seed: int, *, noise: bool = False, shuffled: bool = False) -> Self:
+        """With `shuffled`, the real questions do not lean to the front."""
+        sys.dont_write_bytecode = True
+        sys.path.append(str(shared("tools")))
+        from crowd_study import build
+
+        study = build(HOMES + HELD_OUT, QUESTIONS, seed, noise=noise)
+        questions = study.questions.set_index("key")
+        if shuffled:
+            questions = questions.sample(frac=1, random_state=seed)
+        options = {key: text.split("|") for key, text in questions.options.items() if text}
+        labels = {key: ["no", "yes"] for key in questions.index[questions.kind == "yes_no"]}
+        labels |= options
+        answers = {
+            key: given.map(dict(zip(labels[key], range(len(labels[key])), strict=True)))
+            if key in labels
+            else given
+            for key, given in study.complete[questions.index].items()
+        }
+        kwh = study.annual_kwh.to_numpy() * OUTCOME_DAYS / DAYS_IN_BILL
+        texts = questions.text.tolist()
+        worded = list(map(Worded, texts, encoder().encode(texts)))
+        return cls(
+            questions,
+            Survey(pd.DataFrame(answers).astype(float), kwh, options),
+            patience=study.answered.sum(axis=1),
+            # A home comes when the newest question that it answered in the study has just opened.
+            finds=QUESTIONS - study.answered[:, ::-1].argmax(axis=1),
+            decoys=set(questions.index) - set(study.real),
+            worded_alike=closeness(worded, worded) >= NEAR_TWIN,
+        )
+
+    @property
+    def arrivals(self) -> np.ndarray:
+        return np.argsort(self.finds[:HOMES], kind="stable")
+
+
+class Replay:
+    def __init__(self, crowd: Crowd, seed: int, *, most_asked: int, by_evidence: bool) -> None:
+        self.crowd, self.most_asked, self.by_evidence = crowd, most_asked, by_evidence
+        self.rng = np.random.default_rng(seed)
+        self.keys = crowd.everything.answers.columns
+        self.values = crowd.everything.answers.to_numpy()
+        self.shown = np.zeros(self.values.shape, dtype=bool)
+        self.weights = np.ones(QUESTIONS)
+        self.twins = crowd.worded_alike & by_evidence
+
+    def refits(self, every: int) -> Iterator[Survey]:
+        """The study so far, after each batch of homes."""
+        arrivals = self.crowd.arrivals
+        for count, home in enumerate(arrivals, start=1):
+            self._visit(home, self.crowd.finds[home])
+            if count % every == 0 or count == HOMES:
+                survey = self._survey(arrivals[:count], self.crowd.finds[home])
+                if self.by_evidence:
+                    self._reroute(survey, arrivals[:count])
+                yield survey
+
+    def held_out(self) -> Survey:
+        """Further homes, which come after the last refit and teach the study nothing."""
+        homes = np.arange(HOMES, HOMES + HELD_OUT)
+        for home in homes:
+            self._visit(home, QUESTIONS)
+        return self._survey(homes, QUESTIONS)
+
+    def _visit(self, home: int, open_questions: int) -> None:
+        """An empty cell is "doesn't apply": no answer, but one of the questions asked."""
+        left = np.arange(QUESTIONS) < open_questions
+        recent: deque[int] = deque(maxlen=RECENT_ANSWERS)
+        unpinned, patience = np.zeros(QUESTIONS, dtype=bool), self.crowd.patience[home]
+        for _ in range(min(self.most_asked, open_questions)):
+            if not patience:
+                break
+            unlike = left & ~self.twins[list(recent)].any(axis=0)
+            # When only twins are left, the page offers them.
+            offered = np.flatnonzero(unlike if unlike.any() else left)
+            asked = offered[draw(self.weights[offered], unpinned[offered], self.rng)[0]]
+            left[asked], self.shown[home, asked] = False, True
+            recent.append(asked)
+            patience -= not np.isnan(self.values[home, asked])
+
+    def _survey(self, homes: np.ndarray, open_questions: int) -> Survey:
+        given = np.where(self.shown[homes], self.values[homes], np.nan)[:, :open_questions]
+        everything = self.crowd.everything
+        answers = pd.DataFrame(given, columns=self.keys[:open_questions])
+        return Survey(answers, everything.usage[homes], everything.options)
+
+    def _reroute(self, survey: Survey, homes: np.ndarray) -> None:
+        answered = survey.answers.count()
+        passed_over = self.shown[homes].sum(axis=0)[: len(answered)] - answered
+        routing = route(survey, passed_over.to_dict(), answered.to_dict())
+        self.weights[: len(answered)] = list(routing.weights.values())
+        self.twins = self.crowd.worded_alike.copy()
+        for *pair, _ in routing.twins:
+            one, other = self.keys.get_indexer(pair)
+            self.twins[one, other] = self.twins[other, one] = True

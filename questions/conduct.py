@@ -1,0 +1,73 @@
+"""Checking the homes that have answered since the last check for signs of carelessness."""
+
+from collections import Counter, defaultdict
+
+from django.db.models import Count, Max, QuerySet
+
+from households.queries import participants
+from questions import careless, queries, values
+from questions.models import Answer, AnswerEvent, Conduct, Kind, Question, Showing, Source, State
+
+BATCH = 200
+
+
+def flagged() -> QuerySet[Conduct]:
+    of_participants = Conduct.objects.filter(household__in=participants())
+    return of_participants.exclude(too_fast=0, same_button=0)
+
+
+def unchecked() -> QuerySet[AnswerEvent]:
+    checked = Conduct.objects.aggregate(last=Max("last_event", default=0))["last"]
+    return AnswerEvent.objects.filter(pk__gt=checked, source=Source.PORTAL)
+
+
+def check_new() -> None:
+    """In the order of their last events, so that the highest one checked is a watermark."""
+    active = unchecked().values_list("household").annotate(last=Max("pk")).order_by("last")
+    last_events = dict(active[:BATCH])
+    taps, seconds = _taps(list(last_events)), _seconds(list(last_events))
+    given = Answer.objects.filter(household__in=last_events, source=Source.PORTAL)
+    answers = dict(given.values_list("household").annotate(Count("value")))
+    Conduct.objects.bulk_create(
+        (
+            Conduct(
+                household_id=home,
+                last_event=last,
+                answers=answers.get(home, 0),
+                too_fast=careless.too_fast(seconds[home]),
+                same_button=careless.same_button(taps[home]),
+            )
+            for home, last in last_events.items()
+        ),
+        update_conflicts=True,
+        unique_fields=["household"],
+        update_fields=["last_event", "answers", "too_fast", "same_button"],
+    )
+
+
+def _seconds(homes: list[int]) -> defaultdict[int, list[float]]:
+    timed = Showing.objects.filter(household__in=homes, state=State.ANSWERED)
+    seconds = defaultdict(list)
+    for home, shown, responded in timed.values_list("household", "shown_at", "responded_at"):
+        if responded:
+            seconds[home].append((responded - shown).total_seconds())
+    return seconds
+
+
+def _taps(homes: list[int]) -> defaultdict[int, list[careless.Tap]]:
+    tapped: dict[int, Question] = queries.open_questions().exclude(kind=Kind.NUMBER).in_bulk()
+    buttons = {pk: list(values.buttons(question)) for pk, question in tapped.items()}
+    given = Answer.objects.filter(question__in=tapped, state=State.ANSWERED)
+    alike: dict[tuple[int, float | None], int] = {}
+    answered: Counter[int] = Counter()
+    for question, value, count in given.values_list("question", "value").annotate(Count("pk")):
+        alike[question, value] = count
+        answered[question] += count
+
+    taps = defaultdict(list)
+    own = given.filter(household__in=homes, source=Source.PORTAL).order_by("given_at", "pk")
+    for home, question, value in own.values_list("household", "question", "value"):
+        # Without its own answer, and with one imagined home on each button.
+        share = alike.get((question, value), 1) / (answered[question] - 1 + len(buttons[question]))
+        taps[home].append(careless.Tap(buttons[question].index(int(value or 0)), share))
+    return taps

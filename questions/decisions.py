@@ -1,0 +1,73 @@
+"""What every decision on a question shares: one moderator at a time, and an entry in the log."""
+
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
+
+from households.models import User
+from questions.models import Decision, Question, Status
+
+Action = Decision.Action
+SETTLE_REPORTS = {Action.KEPT, Action.RETIRED, Action.MERGED}
+
+
+class AlreadyDecided(ValidationError):
+    def __init__(self, stored: Question) -> None:
+        last = stored.decisions.order_by("pk").last()
+        details = {"text": stored.text, "status": stored.get_status_display()}
+        if last and last.moderator:
+            details |= {
+                "who": last.moderator.email,
+                "when": date_format(localtime(last.decided_at), "j M, H:i"),
+                "action": last.get_action_display(),
+            }
+            message = _(
+                "%(who)s has already decided on “%(text)s” (%(action)s, %(when)s), "
+                "so nothing was changed."
+            )
+        else:
+            message = _("Nothing was changed, because “%(text)s” is now: %(status)s.")
+        super().__init__(message % details)
+
+
+def lock(question: Question, *expected: Status) -> Question:
+    stored = Question.objects.select_for_update(no_key=True).get(pk=question.pk)
+    if expected and stored.status not in expected:
+        raise AlreadyDecided(stored)
+    return stored
+
+
+def check_unchanged(question: Question, *, decisions_seen: int) -> None:
+    """For a page that was opened a while ago. Call it in the decision's transaction."""
+    stored = lock(question)
+    if stored.decisions.count() != decisions_seen:
+        raise AlreadyDecided(stored)
+
+
+def decide(
+    stored: Question,
+    action: str,
+    by: User | None,
+    now: datetime,
+    other: Question | None = None,
+    **fields: Any,
+) -> None:
+    changes = {}
+    for name, value in fields.items():
+        if name != "status" and getattr(stored, name) != value:
+            changes[name] = [getattr(stored, name), value]
+        setattr(stored, name, value)
+    if "status" in fields:
+        stored.has_news_for_author = stored.status != Status.PENDING
+    if action == Action.APPROVED:
+        stored.opened_at = now
+    stored.save()
+    if action in SETTLE_REPORTS:
+        stored.reports.update(is_settled=True)
+    Decision.objects.create(
+        question=stored, moderator=by, action=action, changes=changes, other=other, decided_at=now
+    )

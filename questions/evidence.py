@@ -1,0 +1,48 @@
+"""What a refit writes down onto the questions. None of it counts as a change to them."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from django.db import transaction
+
+from questions.models import Likeness, Question
+
+BATCH = 500
+
+
+@transaction.atomic
+def record_routing(
+    weights: Mapping[str, float],
+    twins: Iterable[tuple[str, str, float]],
+    *,
+    show_no_link: Collection[str],
+    track_usage: Collection[str],
+) -> None:
+    stored = Question.objects.only("key", "priority").in_bulk(field_name="key")
+    moved = [
+        Question(pk=stored[key].pk, priority=weight)
+        for key, weight in weights.items()
+        if stored[key].priority != weight
+    ]
+    Question.objects.bulk_update(moved, ["priority"], BATCH)
+    _mark("shows_no_link", show_no_link)
+    _mark("tracks_usage", track_usage)
+
+    basis = Likeness.Basis.ANSWERS
+    Likeness.objects.filter(basis=basis).delete()
+    pairs = (
+        Likeness(question=stored[one], other=stored[other], basis=basis, closeness=closeness)
+        for first, second, closeness in twins
+        for one, other in [(first, second), (second, first)]
+    )
+    Likeness.objects.bulk_create(pairs, BATCH, ignore_conflicts=True)
+
+
+@transaction.atomic
+def record_findings(keys: Collection[str]) -> None:
+    Question.objects.filter(key__in=keys, matters=False).update(has_news_for_author=True)
+    _mark("matters", keys)
+
+
+def _mark(flag: str, keys: Collection[str]) -> None:
+    Question.objects.filter(**{flag: True}).exclude(key__in=keys).update(**{flag: False})
+    Question.objects.filter(**{flag: False}, key__in=keys).update(**{flag: True})

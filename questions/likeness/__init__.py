@@ -1,0 +1,1 @@
+"""Which questions mean the same."""

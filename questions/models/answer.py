@@ -1,0 +1,107 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext.db.models import TypedModelMeta
+
+from households.models import Household
+from questions.models.moderation import Merge
+from questions.models.question import Question
+
+
+class State(models.TextChoices):
+    ANSWERED = "answered", _("Answered")
+    SKIPPED = "skipped", _("Skipped")
+    NOT_APPLICABLE = "not_applicable", _("Doesn't apply")
+    UNANSWERED = "unanswered", _("Not answered")  # after an undo, or of a showing
+
+
+class Source(models.TextChoices):
+    PORTAL = "portal"
+    IMPORT = "import"
+
+
+class Response(models.Model):
+    """Yes is 1 and no is 0, agreement runs from 1 to 5, and a choice is its option's position."""
+
+    household = models.ForeignKey(Household, models.CASCADE, db_index=False)
+    question = models.ForeignKey(Question, models.PROTECT)
+    state = models.CharField(max_length=15, choices=State, default=State.ANSWERED)
+    value = models.FloatField(null=True)
+    source = models.CharField(max_length=10, choices=Source, default=Source.PORTAL)
+    given_at = models.DateTimeField()
+
+    class Meta(TypedModelMeta):
+        abstract = True
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(state=State.ANSWERED, value__isnull=False)
+                | (~Q(state=State.ANSWERED) & Q(value=None)),
+                name="%(class)s_has_value_when_answered",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Household {self.household_id} on question {self.question_id}"
+
+
+class Answer(Response):
+    """A household's current word on a question."""
+
+    class Meta(Response.Meta):
+        constraints = [
+            *Response.Meta.constraints,
+            models.UniqueConstraint(fields=["household", "question"], name="one_current_answer"),
+        ]
+
+
+class AnswerEvent(Response):
+    """The append-only history. People revise after reading their audit; analysts need both."""
+
+    is_undo = models.BooleanField(default=False)
+    # Set on a copy of an event that happened to a merged question. It goes with the merge.
+    merge = models.ForeignKey(Merge, models.CASCADE, null=True, related_name="copies")
+
+    class Meta(Response.Meta):
+        indexes = [models.Index(fields=["household", "question"])]
+
+
+class Showing(models.Model):
+    """A question was put before a household, with this chance among those that it could get."""
+
+    class Basis(models.TextChoices):
+        EVIDENCE = "evidence"
+        EVEN = "even"
+        PINNED = "pinned"
+        CHOSEN = "chosen"  # the household followed a link to it
+
+    household = models.ForeignKey(Household, models.CASCADE, db_index=False)
+    question = models.ForeignKey(Question, models.CASCADE)
+    basis = models.CharField(max_length=10, choices=Basis)
+    probability = models.FloatField()
+    shown_at = models.DateTimeField()
+    state = models.CharField(max_length=15, choices=State, default=State.UNANSWERED)
+    responded_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["household", "shown_at"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(probability__gt=0, probability__lte=1), name="showing_had_a_chance"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Question {self.question_id} to household {self.household_id}"
+
+
+class Conduct(models.Model):
+    """Signs of careless answering, for the analyst. They change no answer and no model."""
+
+    household = models.OneToOneField(Household, models.CASCADE, primary_key=True)
+    last_event = models.BigIntegerField()  # that the check saw
+    answers = models.PositiveIntegerField()
+    too_fast = models.PositiveIntegerField()  # answers; 0 unless they are suspiciously many
+    same_button = models.PositiveIntegerField()  # taps in a row; 0 unless that is suspicious
+
+    def __str__(self) -> str:
+        return f"Conduct of household {self.household_id}"

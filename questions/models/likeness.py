@@ -1,0 +1,37 @@
+from django.db import models
+
+from questions.models.question import Question
+
+
+class Meaning(models.Model):
+    """A question's text as it was last compared with the others, and its vector if it got one."""
+
+    question = models.OneToOneField(Question, models.CASCADE, primary_key=True)
+    text = models.CharField(max_length=500)
+    encoder = models.TextField(blank=True)
+    vector = models.BinaryField()
+    compared_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Likeness(models.Model):
+    """Two questions that are worded alike, or answered alike. Each pair is stored both ways."""
+
+    class Basis(models.TextChoices):
+        WORDING = "wording"
+        ANSWERS = "answers"
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="alike", db_index=False)
+    other = models.ForeignKey(Question, models.CASCADE, related_name="+")
+    basis = models.CharField(max_length=10, choices=Basis)
+    closeness = models.FloatField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["question", "other", "basis"], name="one_likeness")
+        ]
+
+    def __str__(self) -> str:
+        return f"Questions {self.question_id} and {self.other_id}"

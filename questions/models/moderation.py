@@ -1,0 +1,66 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from households.models import Household, User
+from questions.models.question import Question, Rule, Status
+
+
+class Decision(models.Model):
+    """The moderation log."""
+
+    class Action(models.TextChoices):
+        ADDED = "added", _("Added")
+        APPROVED = "approved", _("Approved")
+        EDITED = "edited", _("Edited")
+        REJECTED = "rejected", _("Rejected")
+        RETIRED = "retired", _("Retired")
+        REOPENED = "reopened", _("Reopened")
+        MERGED = "merged", _("Merged")
+        UNMERGED = "unmerged", _("Merge undone")
+        KEPT = "kept", _("Kept")
+        PINNED = "pinned", _("Pinned")
+        UNPINNED = "unpinned", _("Unpinned")
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="decisions")
+    moderator = models.ForeignKey(User, models.SET_NULL, null=True)  # None for an import
+    action = models.CharField(max_length=10, choices=Action)
+    changes = models.JSONField(default=dict)  # field: [before, after]
+    other = models.ForeignKey(Question, models.SET_NULL, null=True, related_name="+")  # in a merge
+    decided_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Question {self.question_id} {self.action}"
+
+
+class Merge(models.Model):
+    """A duplicate keeps its own answers, and the question that stays gets copies of them."""
+
+    duplicate = models.OneToOneField(Question, models.CASCADE, related_name="merge")
+    into = models.ForeignKey(Question, models.PROTECT, related_name="absorbed")
+    status_before = models.CharField(max_length=10, choices=Status)
+    positions = models.JSONField(default=list)  # of the duplicate's options, among the other's
+
+    def __str__(self) -> str:
+        return f"Question {self.duplicate_id} into {self.into_id}"
+
+    def carry(self, value: float) -> float:
+        return float(self.positions[int(value)]) if self.positions else value
+
+
+class Report(models.Model):
+    """A household's objection to an open question. Moderators never see whose it is."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="reports")
+    household = models.ForeignKey(Household, models.CASCADE, db_index=False)
+    rule = models.CharField(max_length=20, choices=Rule)
+    note = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField()
+    is_settled = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["household", "question"], name="one_report_each")
+        ]
+
+    def __str__(self) -> str:
+        return f"Report on question {self.question_id}"

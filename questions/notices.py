@@ -1,0 +1,41 @@
+"""Telling moderators by email that questions wait."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Max, Q, QuerySet
+
+from households import mail
+from households.models import Subscription, User
+from questions import queries, triage
+from questions.models import Question, Status
+
+BETWEEN_NOTICES = timedelta(hours=4)
+BEFORE_A_REMINDER = timedelta(days=3)
+
+
+def due(*, now: datetime) -> QuerySet[Subscription]:
+    """Those who have not heard of the newest arrival, or not for days."""
+    waiting = Question.objects.filter(status=Status.PENDING)
+    if not (waiting.exists() or queries.needing_a_look().exists()):
+        return Subscription.objects.none()
+    arrivals = [
+        rows.aggregate(at=Max("created_at"))["at"] for rows in (waiting, queries.open_reports())
+    ]
+    newest = max([now - BEFORE_A_REMINDER, *filter(None, arrivals)])
+    subscribed = mail.subscribed_by_default(Subscription.Topic.QUEUE, _moderators())
+    return subscribed.filter(Q(sent_at=None) | Q(sent_at__lt=min(newest, now - BETWEEN_NOTICES)))
+
+
+def notify(*, now: datetime) -> None:
+    """Counts only: a waiting question may hold anything, and email is no place for it."""
+    counts = triage.counts()
+    context = {"waiting": counts[Status.PENDING], "flagged": counts[triage.FLAGGED]}
+    for subscription in due(now=now):
+        mail.send(subscription, "questions/email/queue", context, now=now)
+
+
+def _moderators() -> QuerySet[User]:
+    """Operators stand in until a study has a moderator."""
+    active = User.objects.filter(is_active=True)
+    moderators = active.filter(is_moderator=True)
+    return moderators if moderators.exists() else active.filter(is_operator=True)

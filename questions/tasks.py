@@ -1,0 +1,44 @@
+from celery import shared_task
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from jobs.models import Lane
+from jobs.operations import enqueue_unless_failing
+from jobs.registry import Progress, job
+from questions import conduct, notices
+from questions.likeness import comparing
+from questions.likeness.loading import encoder
+
+
+@job(_("Compare new questions"), Lane.QUICK)
+def compare_questions(progress: Progress) -> None:
+    comparing.compare_new(encoder(), now=timezone.now())
+
+
+@job(_("Look for careless answering"), Lane.QUICK)
+def check_conduct(progress: Progress) -> None:
+    conduct.check_new()
+
+
+@job(_("Email the moderators"), Lane.QUICK)
+def notify_moderators(progress: Progress) -> None:
+    notices.notify(now=timezone.now())
+
+
+@shared_task
+def watch_questions() -> None:
+    if comparing.uncompared(encoder()).exists():
+        enqueue_unless_failing(compare_questions, now=timezone.now())
+
+
+@shared_task
+def watch_conduct() -> None:
+    if conduct.unchecked().exists():
+        enqueue_unless_failing(check_conduct, now=timezone.now())
+
+
+@shared_task
+def watch_queue() -> None:
+    if settings.SENDS_MAIL and notices.due(now=timezone.now()).exists():
+        enqueue_unless_failing(notify_moderators, now=timezone.now())

@@ -1,0 +1,85 @@
+"""The moderators' lists, and what is known about each question in them."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Max, Prefetch, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from questions import merging, queries
+from questions.concerns import Concern, concerns_about
+from questions.models import Decision, Likeness, Meaning, Question, Report, Status
+
+FLAGGED = "flagged"
+LISTS = {
+    Status.PENDING.value: Status.PENDING.label,
+    FLAGGED: _("Needs a look"),
+    **{each.value: each.label for each in Status},
+}
+MAX_DUPLICATES = 3
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    question: Question
+    can_merge: bool
+
+
+@dataclass(frozen=True)
+class Case:
+    question: Question
+    concerns: list[Concern]
+    duplicates: list[Duplicate]
+    reports: list[Report]
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.concerns or self.duplicates or self.reports)
+
+
+def listed(status: str, search: str = "") -> QuerySet[Question]:
+    """What waits is oldest first; everything else, newest first."""
+    matching = (
+        queries.needing_a_look() if status == FLAGGED else Question.objects.filter(status=status)
+    )
+    order = "pk" if status in (Status.PENDING, FLAGGED) else "-pk"
+    return prepared(matching.filter(text__icontains=search).order_by(order))
+
+
+def prepared(questions: QuerySet[Question]) -> QuerySet[Question]:
+    """With all that `case_of` reads, in a fixed number of queries."""
+    worded_alike = (
+        Likeness.objects.filter(basis=Likeness.Basis.WORDING)
+        .exclude(other__status=Status.MERGED)
+        .select_related("other")
+        .order_by("-closeness", "other")
+    )
+    return (
+        questions.annotate(answered=queries.answer_count())
+        .select_related("merge__into")
+        .prefetch_related(
+            Prefetch("alike", worded_alike),
+            Prefetch("reports", queries.open_reports().order_by("pk")),
+        )
+    )
+
+
+def case_of(question: Question) -> Case:
+    """`question` comes from `prepared`."""
+    is_live = question.status in merging.MERGEABLE
+    alike = [pair.other for pair in question.alike.all()] if is_live else []
+    duplicates = [Duplicate(each, not merging.obstacle(question, each)) for each in alike]
+    reports = list(question.reports.all())
+    return Case(question, concerns_about(question), duplicates[:MAX_DUPLICATES], reports)
+
+
+def counts() -> dict[str, int]:
+    by_status = dict(Question.objects.values_list("status").annotate(Count("pk")))
+    return dict.fromkeys(LISTS, 0) | by_status | {FLAGGED: queries.needing_a_look().count()}
+
+
+def edition() -> str:
+    """Changes when a list does. It says nothing about any question."""
+    newest = [rows.objects.aggregate(pk=Max("pk"))["pk"] for rows in (Question, Decision, Report)]
+    compared = Meaning.objects.aggregate(at=Max("compared_at"))["at"]
+    flagged = queries.needing_a_look().count()
+    return ".".join(map(str, [*newest, flagged, compared and compared.timestamp()]))

@@ -1,0 +1,69 @@
+"""What is being asked and how it is answered, for analysts and operators."""
+
+import numpy as np
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from households.access import for_role, signed_in_user
+from households.forms import SearchForm
+from households.models import Role
+from households.paging import page_of
+from households.queries import pseudonym
+from questions import conduct, moderation, queries
+from questions.chances import reach
+from questions.models import Answer, Question, Showing, State
+from questions.routing import ROUND, priorities
+
+TYPICAL_SITTING = 2 * ROUND
+
+
+@for_role(Role.ANALYST)
+def routing(request: HttpRequest) -> HttpResponse:
+    search = SearchForm(request.GET).words
+    listed = queries.open_questions().filter(text__icontains=search)
+    counted = listed.order_by("-is_pinned", "-priority", "pk").annotate(
+        shown=queries.count_of(Showing.objects.all()),
+        answered=queries.answer_count(),
+        passed_over=queries.count_of(Answer.objects.exclude(state=State.ANSWERED)),
+    )
+    page, weights = page_of(request, counted), priorities()
+    shares = dict(zip(weights, reach(np.array([*weights.values()]), TYPICAL_SITTING), strict=True))
+    context = {
+        "page": page,
+        "rows": [(question, 100 * shares.get(question.key, 0)) for question in page],
+        "sitting": TYPICAL_SITTING,
+        "search": search,
+    }
+    return render(request, "questions/routing.html", context)
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def pin(request: HttpRequest, question_id: int) -> HttpResponse:
+    question = get_object_or_404(Question, pk=question_id)
+    pinned = request.POST.get("pinned") == "yes"
+    try:
+        moderation.pin(question, pinned=pinned, by=signed_in_user(request), now=timezone.now())
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    else:
+        said = (
+            _("Every home is now asked this first: “%(text)s”")
+            if pinned
+            else _("Unpinned: “%(text)s”")
+        )
+        messages.success(request, said % {"text": question.text})
+    return redirect(reverse("routing", query=request.GET))
+
+
+@for_role(Role.ANALYST)
+def careless(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, conduct.flagged().order_by("-too_fast", "-same_button", "-last_event"))
+    rows = [(pseudonym(signs.household_id), signs) for signs in page]
+    return render(request, "questions/careless.html", {"page": page, "rows": rows})
