@@ -40,7 +40,7 @@ def one_thread() -> None:
 
 def supported_ex_post(survey: Survey) -> set[str]:
     """The part of `analyze` that gives its verdict, which no forest affects."""
-    homes = cohort.admit(survey)
+    homes = cohort.capped(cohort.admit(survey))
     tested = splits(homes)
     evidence = weigh_evidence(tested, homes.usage, np.random.default_rng(0))
     return {tested[place].key for place in evidence.supported}

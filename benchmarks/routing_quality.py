@@ -50,7 +50,11 @@ def score(crowd: Crowd, seed: int, most_asked: int, routing: str) -> dict:
 def study(seed: int) -> list[dict]:
     crowd, shuffled = Crowd.build(seed), Crowd.build(seed, shuffled=True)
     return [
-        *(score(crowd, seed, most, routing) for most in BUDGETS for routing in ("evidence", "even")),
+        *(
+            score(crowd, seed, most, routing)
+            for most in BUDGETS
+            for routing in ("evidence", "even")
+        ),
         *(score(shuffled, seed, most, "evidence, shuffled") for most in HEADLINES),
     ]
 

@@ -53,7 +53,7 @@ def main() -> None:
         each.key[:-1] in {other.question.key for other in triage.case_of(each).duplicates}
         for each in triage.listed(Status.PENDING)
     )
-    print(f"Paraphrases that the queue marks as likely duplicates of their original: {marked}")
+    print(f"Paraphrases that the queue shows beside their original: {marked}")
 
     targets = Targets()
     targets.check(f"in the top three: {hits['the model']} of 50", hits["the model"] >= 45, "90%")

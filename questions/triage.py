@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from questions import merging, queries
 from questions.concerns import Concern, concerns_about
+from questions.likeness.closeness import LIKELY_DUPLICATE
 from questions.models import Decision, Likeness, Meaning, Question, Report, Status
 
 FLAGGED = "flagged"
@@ -21,6 +22,7 @@ MAX_DUPLICATES = 3
 @dataclass(frozen=True)
 class Duplicate:
     question: Question
+    is_likely: bool  # or merely the most alike
     can_merge: bool
 
 
@@ -33,7 +35,9 @@ class Case:
 
     @property
     def is_plain(self) -> bool:
-        return not (self.concerns or self.duplicates or self.reports)
+        return not (
+            self.concerns or self.reports or any(each.is_likely for each in self.duplicates)
+        )
 
 
 def listed(status: str, search: str = "") -> QuerySet[Question]:
@@ -66,10 +70,20 @@ def prepared(questions: QuerySet[Question]) -> QuerySet[Question]:
 def case_of(question: Question) -> Case:
     """`question` comes from `prepared`."""
     is_live = question.status in merging.MERGEABLE
-    alike = [pair.other for pair in question.alike.all()] if is_live else []
-    duplicates = [Duplicate(each, not merging.obstacle(question, each)) for each in alike]
+    alike = [
+        Duplicate(
+            pair.other,
+            pair.closeness >= LIKELY_DUPLICATE,
+            not merging.obstacle(question, pair.other),
+        )
+        for pair in list(question.alike.all())[:MAX_DUPLICATES]
+        if is_live
+    ]
+    # A free paraphrase scores no higher than a related question, so a reviewer gets the best match.
+    best = alike[:1] if question.status == Status.PENDING else []
+    duplicates = [each for each in alike if each.is_likely] or best
     reports = list(question.reports.all())
-    return Case(question, concerns_about(question), duplicates[:MAX_DUPLICATES], reports)
+    return Case(question, concerns_about(question), duplicates, reports)
 
 
 def counts() -> dict[str, int]:

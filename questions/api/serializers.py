@@ -107,6 +107,7 @@ class ReportSerializer(serializers.ModelSerializer[Report]):
 class DuplicateSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="question.pk")
     text = serializers.CharField(source="question.text")
+    is_likely = serializers.BooleanField(help_text="Otherwise it is merely the most alike.")
     can_merge = serializers.BooleanField()
 
 

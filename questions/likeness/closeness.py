@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process, utils
 from questions.likeness.encoder import Vectors
 
 WORTH_SUGGESTING = 0.45
+WORTH_COMPARING = 0.55
 LIKELY_DUPLICATE = 0.7
 NEAR_TWIN = 0.8
 SUGGESTIONS = 3

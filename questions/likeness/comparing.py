@@ -49,7 +49,7 @@ def compare_new(encoder: Encoder | None, *, now: datetime) -> None:
     alike = closeness.closeness(list(new.values()), list(everything.values()))
     for pk, row in zip(new, alike, strict=True):
         row[ids.index(pk)] = 0
-        for place in closeness.closest(row, most=MAX_KEPT, at_least=closeness.LIKELY_DUPLICATE):
+        for place in closeness.closest(row, most=MAX_KEPT, at_least=closeness.WORTH_COMPARING):
             pairs[pk, ids[place]] = pairs[ids[place], pk] = float(row[place])
     _store(new, pairs, encoder.source if encoder else "", now)
 
