@@ -72,8 +72,8 @@ class GroupSerializer(serializers.Serializer[Any]):
 
 class FindingSerializer(serializers.Serializer[Any]):
     question = QuestionSerializer()
-    more = GroupSerializer()
-    less = GroupSerializer()
+    group = GroupSerializer()
+    others = GroupSerializer()
     homes = serializers.IntegerField(help_text="Rounded down.")
 
 

@@ -1,6 +1,5 @@
 """What the study has learned: supported findings only, in words for anyone."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -8,7 +7,7 @@ from django.utils.translation import gettext as _
 from households.models import Study
 from modeling.methods.contrasts import Contrast
 from modeling.queries import newest_fit
-from questions import categories, queries, values
+from questions import queries, values
 from questions.models import Kind, Question
 
 
@@ -22,13 +21,13 @@ class Group:
 @dataclass(frozen=True)
 class Finding:
     question: Question
-    more: Group
-    less: Group
+    group: Group
+    others: Group
     homes: int
 
     @property
     def gap(self) -> float:
-        return self.more.kwh - self.less.kwh
+        return abs(self.group.kwh - self.others.kwh)
 
 
 def findings() -> list[Finding]:
@@ -44,36 +43,29 @@ def findings() -> list[Finding]:
     ]
 
 
-def by_topic(found: list[Finding]) -> list[tuple[categories.Category, list[Finding]]]:
-    grouped = defaultdict(list)
-    for finding in found:
-        grouped[finding.question.category].append(finding)
-    return [(categories.describe(name), some) for name, some in grouped.items()]
-
-
 def _finding(contrast: Contrast, question: Question) -> Finding:
     amounts = [contrast.kwh, contrast.others_kwh]
-    groups = [
+    group, others = (
         Group(label, kwh, 100 * kwh / max(amounts))
-        for label, kwh in zip(_labels(question, contrast.answer), amounts, strict=True)
-    ]
-    less, more = sorted(groups, key=lambda group: group.kwh)
-    return Finding(question, more, less, contrast.homes)
+        for label, kwh in zip(_labels(question, contrast), amounts, strict=True)
+    )
+    return Finding(question, group, others, contrast.homes)
 
 
-def _labels(question: Question, answer: float) -> tuple[str, str]:
-    said = {"answer": values.write(question, answer)}
+def _labels(question: Question, contrast: Contrast) -> tuple[str, str]:
+    said = {"answer": values.write(question, contrast.answer)}
     match question.kind:
-        case Kind.YES_NO:
-            return _("Yes"), _("No")
-        case Kind.CHOICE:
-            return said["answer"], _("Another answer")
+        case Kind.NUMBER:
+            group, others = _("%(answer)s or more") % said, _("Under %(answer)s") % said
         case Kind.AGREE:
-            return {
-                2: (_("Another answer"), _("Strongly disagree")),
+            group, others = {
+                2: (_("Don't strongly disagree"), _("Strongly disagree")),
                 3: (_("Don't disagree"), _("Disagree")),
                 4: (_("Agree"), _("Don't agree")),
-                5: (_("Strongly agree"), _("Another answer")),
-            }[int(answer)]
+                5: (_("Strongly agree"), _("Any other answer")),
+            }[int(contrast.answer)]
         case _:
-            return _("%(answer)s or more") % said, _("Under %(answer)s") % said
+            group, others = said["answer"], _("Any other answer")
+    if contrast.others_answer is not None:
+        others = values.write(question, contrast.others_answer)
+    return group, others

@@ -43,6 +43,8 @@ def send_due(*, now: datetime) -> None:
         heard, _ = Heard.objects.get_or_create(household=household)
         fresh = news.news_for(household)
         announces_audit = fresh.audit_is_ready and not heard.was_mailed_audit
+        if not (announces_audit or fresh.questions):  # it came by in the meantime
+            continue
         record = Heard.objects.filter(household=household)
         record.update(was_mailed_audit=heard.was_mailed_audit or announces_audit)
         context = {"announces_audit": announces_audit, "questions": len(fresh.questions)}

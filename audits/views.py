@@ -58,8 +58,7 @@ def what_we_learned(request: HttpRequest) -> HttpResponse:
     found, household = learned.findings(), household_of(request.user)
     keys = [each.question.key for each in found]
     context = {
-        "count": len(found),
-        "topics": learned.by_topic(found),
+        "findings": found,
         "new": news.note_findings_seen(household, keys) if household else set(),
         "household": household,
         "untouched": subjects.untouched(),

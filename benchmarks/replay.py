@@ -2,7 +2,7 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -150,7 +150,10 @@ class Replay:
         passed_over = self.shown[homes].sum(axis=0)[: len(answered)] - answered
         routing = route(survey, passed_over.to_dict(), answered.to_dict())
         self.weights[: len(answered)] = list(routing.weights.values())
+        self.set_twins(pair for *pair, _ in routing.twins)
+
+    def set_twins(self, answered_alike: Iterable[Sequence[str]]) -> None:
         self.twins = self.crowd.worded_alike.copy()
-        for *pair, _ in routing.twins:
+        for pair in answered_alike:
             one, other = self.keys.get_indexer(pair)
             self.twins[one, other] = self.twins[other, one] = True

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from sklearn.metrics import r2_score
 
 from benchmarks.common import Targets
 from benchmarks.crowd import share
 from benchmarks.replay import UNLIMITED, Crowd, Replay, one_thread, supported_ex_post
+from benchmarks.routing_plot import plot
 from modeling.methods.audit import fit_audit
 from modeling.methods.contrasts import contrasts
 
@@ -18,7 +18,7 @@ SEEDS = range(1, 11)
 BUDGETS = [5, 10, 20, 40, 80, UNLIMITED]
 HEADLINES = [20, UNLIMITED]
 HOMES_BETWEEN_REFITS = 15
-PLOT = Path(__file__).resolve().parents[1] / "docs/images/routing.png"
+PLOT = Path(__file__).resolve().parents[1] / "docs/images/routing.svg"
 
 
 def score(crowd: Crowd, seed: int, most_asked: int, routing: str) -> dict:
@@ -59,36 +59,13 @@ def study(seed: int) -> list[dict]:
     ]
 
 
-def plot(runs: pd.DataFrame) -> None:
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.subplots()
-    for routing, label, colour, marker in [
-        ("evidence", "By evidence", "#0b6b5d", "o"),
-        ("even", "Even", "#8f4a06", "s"),
-    ]:
-        budgets = runs[runs.routing == routing].groupby("most asked")
-        answers, r2 = budgets.answers.mean(), budgets.r2
-        axes.plot(answers, r2.mean(), marker=marker, color=colour, label=label)
-        axes.fill_between(answers, r2.min(), r2.max(), color=colour, alpha=0.12, linewidth=0)
-    ticks = [5, 10, 20, 40, 80, 160]
-    axes.set_xscale("log")
-    axes.set_xticks(ticks, labels=ticks)
-    axes.minorticks_off()
-    axes.set(xlabel="Answers a home, on average", ylabel="R² on held-out homes")
-    axes.set_title("627 homes, 632 questions: mean and range of ten seeds", loc="left")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="y", alpha=0.3)
-    axes.legend(frameon=False)
-    figure.savefig(PLOT, dpi=130)
-
-
 def main() -> None:
     with ProcessPoolExecutor(initializer=one_thread) as pool:
         runs = pd.DataFrame([row for rows in pool.map(study, SEEDS) for row in rows])
     grouped = runs.groupby(["routing", "most asked"])
     means = grouped.mean().assign(lowest=grouped.r2.min(), highest=grouped.r2.max())
     print("Means over seeds 1 to 10:", means.round(3).to_string(), sep="\n")
-    plot(runs)
+    PLOT.write_text(plot(runs))
 
     targets = Targets()
     for most, least, aim in [(20, 0.23, 0.30), (UNLIMITED, 0.35, 0.42)]:

@@ -6,10 +6,9 @@ from django.db import transaction
 
 from questions.models import Likeness, Question
 
-BATCH = 500
+BATCH = 100
 
 
-@transaction.atomic
 def record_routing(
     weights: Mapping[str, float],
     twins: Iterable[tuple[str, str, float]],
@@ -17,24 +16,27 @@ def record_routing(
     show_no_link: Collection[str],
     track_usage: Collection[str],
 ) -> None:
+    """In short steps, since SQLite lets no household answer during one."""
     stored = Question.objects.only("key", "priority").in_bulk(field_name="key")
     moved = [
         Question(pk=stored[key].pk, priority=weight)
         for key, weight in weights.items()
         if stored[key].priority != weight
     ]
-    Question.objects.bulk_update(moved, ["priority"], BATCH)
+    for start in range(0, len(moved), BATCH):
+        Question.objects.bulk_update(moved[start : start + BATCH], ["priority"])
     _mark("shows_no_link", show_no_link)
     _mark("tracks_usage", track_usage)
 
     basis = Likeness.Basis.ANSWERS
-    Likeness.objects.filter(basis=basis).delete()
-    pairs = (
+    pairs = [
         Likeness(question=stored[one], other=stored[other], basis=basis, closeness=closeness)
         for first, second, closeness in twins
         for one, other in [(first, second), (second, first)]
-    )
-    Likeness.objects.bulk_create(pairs, BATCH, ignore_conflicts=True)
+    ]
+    with transaction.atomic():
+        Likeness.objects.filter(basis=basis).delete()
+        Likeness.objects.bulk_create(pairs, BATCH, ignore_conflicts=True)
 
 
 @transaction.atomic

@@ -25,7 +25,7 @@ class MeaningChanged(ValidationError):
     def __init__(self) -> None:
         super().__init__(
             _(
-                "People have answered this question, so its meaning is frozen. "
+                "This question has answers or is part of a merge, so its meaning is frozen. "
                 "You can mend a typo, but a new meaning is a new question."
             )
         )
@@ -52,7 +52,7 @@ def edit(edited: Question, *, by: User | None, now: datetime) -> None:
     stored = lock(edited)
     changes = {name: getattr(edited, name) for name in EDITABLE}
     if not wording.same_meaning(stored, edited):
-        if queries.is_answered(stored):
+        if queries.is_frozen(stored):
             raise MeaningChanged
         stored.version += 1
     if any(getattr(stored, name) != value for name, value in changes.items()):

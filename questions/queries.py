@@ -66,9 +66,10 @@ def all_values() -> Iterator[tuple[int, int, float | None]]:
     return given.values_list("household", "question", "value").iterator(chunk_size=20_000)
 
 
-def is_answered(question: Question) -> bool:
+def is_frozen(question: Question) -> bool:
     """The history counts too: analysts read first answers, even those since taken back."""
-    return AnswerEvent.objects.filter(question=question, state=State.ANSWERED).exists()
+    answered = AnswerEvent.objects.filter(question=question, state=State.ANSWERED)
+    return answered.exists() or question.status == Status.MERGED or question.absorbed.exists()
 
 
 def response_counts() -> tuple[dict[str, int], dict[str, int]]:

@@ -25,7 +25,7 @@ from modeling.analyses.forms import PAPERS_DAYS
 from modeling.models import Analysis
 from modeling.operations import refit
 from modeling.survey_import import store_answers
-from questions import answering, asking, moderation, routing, values
+from questions import answering, asking, conduct, moderation, routing, values
 from questions.models import Question, Rule
 
 SEED = 2013
@@ -98,6 +98,7 @@ def _open_questions(moderator: User, now: datetime) -> None:
 def _telling_home(answers: pd.DataFrame) -> str:
     """A home whose audit has effects in both directions, and questions left to answer."""
     mixed = answers.query("electric_car == 1 and seed_electric_water == 1 and heating == 0")
+    mixed = mixed[mixed[["people", "seed_hot_tub", "floor_area"]].isna().any(axis="columns")]
     return str((mixed.count(axis="columns") - 0.7 * answers.shape[1]).abs().idxmin())
 
 
@@ -118,3 +119,4 @@ def _rush_through(household: Household, rng: np.random.Generator, now: datetime)
     while question := routing.next_question(household, now=now, rng=rng).question:
         first = next(iter(values.buttons(question)), question.minimum or 0)
         answering.answer(household, question, first, now=now)
+    conduct.check_new()

@@ -17,6 +17,7 @@ class Contrast:
 
     question: str
     answer: float
+    others_answer: float | None  # if they all gave the same one
     kwh: float
     others_kwh: float
     homes: int  # in both groups, rounded down
@@ -43,7 +44,9 @@ def _contrast(survey: Survey, term: Term) -> Contrast | None:
     # The test goes by ranks. Means that say otherwise would show what was not found.
     if np.sign(kwh - others_kwh) != term.supported_sign:
         return None
-    return Contrast(term.question, answer, kwh, others_kwh, privacy.blurred_count(len(usage)))
+    others_answer = float(values[~inside][0]) if np.ptp(values[~inside]) == 0 else None
+    homes = privacy.blurred_count(len(usage))
+    return Contrast(term.question, answer, others_answer, kwh, others_kwh, homes)
 
 
 def _evenest_cut(values: Floats) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from modeling.methods import odds
 from modeling.methods.screening import correlations
@@ -35,6 +36,7 @@ class Routing:
     track_usage: set[str]  # so closely that they may only restate it
 
 
+@threadpool_limits.wrap(limits=1)
 def route(survey: Survey, passed_over: Mapping[str, int], answered: Mapping[str, int]) -> Routing:
     """The survey's columns are in the order in which the questions came.
 

@@ -18,6 +18,7 @@ class Loader:
     def __init__(self, source: str) -> None:
         self.source = source
         self._encoder: Encoder | None = None
+        self._has_failed = False
         self._turn = threading.Lock()
 
     def ready(self) -> Encoder | None:
@@ -26,11 +27,16 @@ class Loader:
             threading.Thread(target=self._keep_trying, daemon=True).start()
         return self._encoder
 
+    @property
+    def is_nearly_ready(self) -> bool:
+        return self.source != OFF and self._encoder is None and not self._has_failed
+
     def _keep_trying(self) -> None:
         while self._encoder is None:
             try:
                 self._encoder = Encoder(self.source, settings.DATA_DIR / "models")
             except Exception as error:  # the hub, the files and ONNX each have their own kinds
+                self._has_failed = True
                 logger.warning("Questions are compared by spelling alone for now: %s", error)
                 time.sleep(SECONDS_BETWEEN_TRIES)
 

@@ -11,14 +11,14 @@ from households.models import Household
 from households.paging import page_of
 from questions import asking, queries
 from questions.forms import QuestionForm, ReportForm
+from questions.likeness import loading
 from questions.likeness.comparing import similar_to
-from questions.likeness.loading import encoder
 from questions.models import Kind
 
 
 @for_household
 def ask(request: HttpRequest, household: Household) -> HttpResponse:
-    encoder()  # it loads while the author thinks
+    loading.encoder()  # it loads while the author thinks
     form = QuestionForm(request.POST or None, initial={"kind": Kind.YES_NO})
     if form.is_valid():
         try:
@@ -42,9 +42,11 @@ def preview(request: HttpRequest, household: Household) -> HttpResponse:
 @for_household
 @require_POST
 def similar(request: HttpRequest, household: Household) -> HttpResponse:
-    found = similar_to(QuestionForm(request.POST).preview().text, encoder())
+    try_again = loading.loader.is_nearly_ready
+    found = similar_to(QuestionForm(request.POST).preview().text, loading.encoder())
     given = queries.answers_of(household).filter(question__in=found).exclude(value=None)
-    context = {"similar": found, "answered": set(given.values_list("question", flat=True))}
+    answered = set(given.values_list("question", flat=True))
+    context = {"similar": found, "answered": answered, "try_again": try_again}
     return render(request, "questions/_similar.html", context)
 
 

@@ -48,7 +48,7 @@ def moderate(request: HttpRequest, question_id: int) -> HttpResponse:
         "form": form,
         "rejection": rejection,
         "offer_replacement": frozen and question.status == Status.APPROVED,
-        "is_answered": queries.is_answered(question),
+        "is_frozen": queries.is_frozen(question),
         "decisions": queries.decisions().filter(question=question),
     }
     return render(request, "questions/moderate.html", context)

@@ -82,7 +82,7 @@ def test_a_listed_route_asks_just_those_even_if_skipped(client, household, no_se
     answering.skip(household, second, now=NOW)
     page = post(client, first, f"?only={first.pk},{second.pk}", value="1")
     assert page.context["question"] == second
-    assert "matter most" in text_of(post(client, second, f"?only={second.pk}", value="1"))
+    assert "last of those" in text_of(post(client, second, f"?only={second.pk}", value="1"))
 
 
 def test_undo_returns_to_the_question_unanswered(client, household, question):

@@ -39,6 +39,8 @@ def test_many_are_decided_at_once(client, moderator):
 def test_a_decision_needs_a_selection_and_a_rejection_its_reason(client, moderator):
     questions = waiting(1)
     assert "Select a question first" in decide(client, "approve", [])
+    huge = client.post("/moderate/many/", {"action": "approve", "questions": 10**30}, follow=True)
+    assert "not one of the available choices" in text_of(huge)
     assert "Choose a reason" in decide(client, "reject", questions)
     assert "tell the author why" in decide(client, "reject", questions, rule="other")
     assert statuses() == ["pending"]

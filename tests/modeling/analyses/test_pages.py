@@ -113,7 +113,9 @@ def test_a_home_that_leaves_while_a_repeat_waits_is_not_analysed(analyst):
     planted.load()
     waiting = starting.repeat(planted.analyze(trees=2), seed=0, by=analyst)
     Household.objects.filter(survey_id="h1").update(consented_at=None)
-    assert finished(waiting).households == 149
+    refused = finished(waiting)
+    assert (refused.results, refused.snapshot) == (None, waiting.snapshot)
+    assert "has left the study" in refused.refusal
 
 
 def test_cancelling_midway_keeps_no_results(client, analyst):
