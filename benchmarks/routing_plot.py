@@ -21,7 +21,7 @@ def points(answers: pd.Series, r2: pd.Series) -> list[str]:
 def plot(runs: pd.DataFrame) -> str:
     parts = [
         '<rect width="700" height="390" fill="#fff"/>',
-        '<text x="20" y="24" font-size="15">R² on held-out homes: mean and range of ten seeds</text>',
+        '<text x="20" y="24" font-size="15">Held-out R²: mean and range of ten seeds</text>',
         '<text x="335" y="380" text-anchor="middle">Answers a home, on average</text>',
         *(
             f'<text x="{x(n)}" y="358" text-anchor="middle">{n}</text>'

@@ -105,9 +105,14 @@ class ReportForm(forms.Form):
 class SelectionForm(forms.Form):
     """The questions that were ticked in a list."""
 
-    questions = forms.ModelMultipleChoiceField(
-        Question.objects.order_by("pk"), error_messages={"required": _("Select a question first.")}
+    # A ModelMultipleChoiceField would hand SQLite an id of any size.
+    questions = forms.MultipleChoiceField(
+        choices=lambda: Question.objects.values_list("pk", "key"),
+        error_messages={"required": _("Select a question first.")},
     )
+
+    def clean_questions(self) -> list[Question]:
+        return list(Question.objects.filter(pk__in=self.cleaned_data["questions"]).order_by("pk"))
 
 
 class MergeForm(forms.Form):
