@@ -10,6 +10,8 @@ from modeling.queries import newest_fit
 from questions import queries, values
 from questions.models import Kind, Question
 
+NEUTRAL = 3
+
 
 @dataclass(frozen=True)
 class Group:
@@ -49,6 +51,8 @@ def _finding(contrast: Contrast, question: Question) -> Finding:
         Group(label, kwh, 100 * kwh / max(amounts))
         for label, kwh in zip(_labels(question, contrast), amounts, strict=True)
     )
+    if question.kind == Kind.AGREE and contrast.answer <= NEUTRAL:
+        group, others = others, group  # "Disagree" reads better than "Don't disagree"
     return Finding(question, group, others, contrast.homes)
 
 
@@ -59,13 +63,15 @@ def _labels(question: Question, contrast: Contrast) -> tuple[str, str]:
             group, others = _("%(answer)s or more") % said, _("Under %(answer)s") % said
         case Kind.AGREE:
             group, others = {
-                2: (_("Don't strongly disagree"), _("Strongly disagree")),
+                2: (_("Any other answer"), _("Strongly disagree")),
                 3: (_("Don't disagree"), _("Disagree")),
                 4: (_("Agree"), _("Don't agree")),
                 5: (_("Strongly agree"), _("Any other answer")),
             }[int(contrast.answer)]
         case _:
             group, others = said["answer"], _("Any other answer")
-    if contrast.others_answer is not None:
+    if question.kind == Kind.NUMBER and contrast.others_answer == 0:
+        others = _("None")
+    elif contrast.others_answer is not None:
         others = values.write(question, contrast.others_answer)
     return group, others

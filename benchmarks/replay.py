@@ -42,7 +42,7 @@ def supported_ex_post(survey: Survey) -> set[str]:
     """The part of `analyze` that gives its verdict, which no forest affects."""
     homes = cohort.capped(cohort.admit(survey))
     tested = splits(homes)
-    evidence = weigh_evidence(tested, homes.usage, np.random.default_rng(0))
+    evidence = weigh_evidence(tested, homes, np.random.default_rng(0))
     return {tested[place].key for place in evidence.supported}
 
 

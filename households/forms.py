@@ -3,13 +3,14 @@ from zoneinfo import available_timezones
 
 from allauth.account import forms as allauth_forms
 from django import forms
+from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from households import operations, queries
-from households.models import ConsentText, Household, Role, Study, User
+from households import mail, operations, queries
+from households.models import ConsentText, Household, Role, Study, Subscription, User
 
 PENDING_CODE = "pending_code"  # in the session, until there is a household to keep it
 
@@ -35,9 +36,14 @@ class SignupForm(ConsentForm, allauth_forms.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = _("At least 8 characters, and not easy to guess.")
+        if settings.SENDS_MAIL:
+            label = _("Email me when my audit is ready, and about new questions at most weekly")
+            self.fields["news"] = forms.BooleanField(label=label, required=False)
 
     def custom_signup(self, request: HttpRequest, user: User) -> None:
         operations.remember_code(self.record(user), request.session.pop(PENDING_CODE, ""))
+        if self.cleaned_data.get("news"):
+            mail.choose(user, Subscription.Topic.NEWS, wanted=True)
 
 
 class StudyForm(forms.ModelForm[Study]):

@@ -63,5 +63,5 @@ def _fit(survey: Survey, method: str, revision: str, last_day: date | None) -> F
         )
         Fit.objects.filter(method=method, pk__lt=fit.pk).delete()
         if method == Study.AuditMethod.SCREENED:
-            evidence.record_findings([each.question for each in findings])
+            evidence.record_findings({*fit.named, *(each.question for each in findings)})
     return fit

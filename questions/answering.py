@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from households.models import Household
-from questions import routing, values
+from questions import queries, routing, values
 from questions.models import Answer, AnswerEvent, Question, Source, State, Status
 
 
@@ -17,26 +17,44 @@ def answer(
     household: Household, question: Question, given: str | float, *, now: datetime
 ) -> AnswerEvent:
     """`question` is as the household saw it, and `given` what it typed or the value to store."""
-    unchanged = Question.objects.filter(pk=question.pk, version=question.version)
-    if not unchanged.filter(status=Status.APPROVED).exists():
+    stored = queries.answerable().filter(pk=question.pk, version=question.version).first()
+    if stored is None:
         raise ValidationError(_("This question has just been changed. Please read it again."))
     value = (
         values.read(question, given) if isinstance(given, str) else values.check(question, given)
     )
-    return _record(household, question, State.ANSWERED, value, now)
+    if stored.status == Status.MERGED:
+        value = stored.merge.carry(value)
+    return _record(household, stored.in_force, State.ANSWERED, value, now)
 
 
 def mark_not_applicable(household: Household, question: Question, *, now: datetime) -> AnswerEvent:
-    return _record(household, question, State.NOT_APPLICABLE, None, now)
+    return _record(household, question.in_force, State.NOT_APPLICABLE, None, now)
 
 
+@transaction.atomic
 def take_back(household: Household, question: Question, *, now: datetime) -> AnswerEvent:
+    """Where a merge has copied the answer, the original and the copy both go."""
+    if question.status == Status.MERGED:
+        there = AnswerEvent.objects.filter(household=household, question=question.in_force)
+        if (latest := there.order_by("pk").last()) and latest.merge_id == question.merge.pk:
+            return take_back(household, question.in_force, now=now)
+    return _take_back_with_duplicates(household, question, now)
+
+
+def _take_back_with_duplicates(
+    household: Household, question: Question, now: datetime
+) -> AnswerEvent:
+    given = queries.answers_of(household).filter(question__merge__into=question)
+    for each in given.exclude(state=State.SKIPPED).select_related("question"):
+        _take_back_with_duplicates(household, each.question, now)
     return _record(household, question, State.SKIPPED, None, now)
 
 
 @transaction.atomic
 def skip(household: Household, question: Question, *, now: datetime) -> AnswerEvent | None:
     """Skipping, say in a tab left open, never erases an answer."""
+    question = question.in_force
     current = Answer.objects.filter(household=household, question=question)
     if current.exclude(state=State.SKIPPED).exists():
         return None

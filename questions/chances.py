@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 # A near-twin waits until this many other answers have been given.
 RECENT_ANSWERS = 10
+TYPICAL_SITTING = 20
 
 
 def draw(
@@ -18,15 +19,20 @@ def draw(
 
 
 def reach(weights: NDArray[np.float64], asked: int) -> NDArray[np.float64]:
-    """Roughly, the share of homes that meet each question among their first `asked`.
+    """Roughly, the share of homes that meet each question among their first `asked`."""
+    return -np.expm1(-weights * _race(weights, asked))
 
-    Drawing by weight is a race of exponential clocks. This finds when that many have rung.
-    """
-    if len(weights) <= asked:
-        return np.ones(len(weights))
+
+def weight_to_reach(share: float, beside: NDArray[np.float64], asked: int) -> float:
+    """What a question must weigh to reach this share of homes, before `asked` of the others."""
+    return float(-np.log1p(-share) / _race(beside, asked))
+
+
+def _race(weights: NDArray[np.float64], asked: int) -> float:
+    """Drawing by weight is a race of exponential clocks. This is when that many have rung."""
     early, late = -50.0, 50.0  # logarithms of the time
-    for _ in range(50):
+    for _ in range(30):
         middle = (early + late) / 2
-        rung = -np.expm1(-weights * np.exp(middle))
-        early, late = (middle, late) if rung.sum() < asked else (early, middle)
-    return rung
+        is_over = -np.expm1(-weights * np.exp(middle)).sum() > asked
+        early, late = (early, middle) if is_over else (middle, late)
+    return np.exp(late)

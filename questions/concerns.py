@@ -14,6 +14,7 @@ class Concern(models.TextChoices):
     NAME = "name", _("May name a person")
     IDENTITY = "identity", _("Asks who someone is")
     SENSITIVE = "sensitive", _("Touches on private matters")
+    SECURITY = "security", _("Could help a burglar")
     RESTATES = "restates", _("May restate usage")
     TRACKS = "tracks", _("Tracks usage suspiciously well")
 
@@ -23,7 +24,7 @@ STREET = (
 )
 PATTERNS = {
     Concern.CONTACT: r"""
-        \w@[\w-]+\.\w | (?i:https?://|www\.) | (?<!\w)@\w{3}
+        \w@[\w-]+\.\w | (?i:\bat\s\w+\sdot\s\w) | (?i:https?://|www\.) | (?<!\w)@\w{3}
         | (?<![\d.,])(?!\d{4}\s?-\s?\d{4}(?![\d\s-]*\d)) \+?\(?\d(?:[\s().-]{0,2}\d){6,14}(?![\d,])
     """,
     Concern.PLACE: rf"""
@@ -48,8 +49,15 @@ PATTERNS = {
     Concern.SENSITIVE: r"""(?i:\b(?:
         income|salary|earn|wages?|debts?|benefits|religio\w+|church|mosque|synagogue|pray|vot(?:e|ed|ing)
         |politic\w+|ethnic\w*|race|immigra\w+|sex\w*|gay|pregnan\w+|divorced?|disab\w+|illness|disease
-        |medic\w+|health|criminal
+        |medic\w+|health|criminal|prison|police|unemployed|savings|credit\sscore|married|lesbian|transgender
+        |muslims?|christians?|jewish|jews?|hindus?|sikhs?|catholics?|buddhists?|atheists?|ramadan|sabbath
+        |diabet\w+|cancer|asthma\w*|dementia|depress\w+|autis\w+|mental\w*|ill|sick|hiv|cpap|dialysis
+        |oxygen|wheelchair|alcohol\w*|drugs?|cannabis|nationality|citizen\w*|refugees?|asylum
     )\b)""",
+    Concern.SECURITY: r"""(?i:
+        \bwhen\s(?:are|is|do|will)\b.{0,40}\b(?:away|empty|holiday|vacation|out)\b
+        | \b(?:burglar\w*|alarm|passwords?|spare\skeys?|valuables)\b
+    )""",
     Concern.RESTATES: r"""(?i:
         \b(?:how\s(?:much|high|big|large)|what\s(?:is|was)|average|monthly|last)\b.{0,40}\bbills?\b
         | \bbills?\b.{0,20}\b(?:high|low|large|small|expensive)\b

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from django.db import transaction
+from django.db.models.functions import Now
 
 from questions.models import Likeness, Question
 
@@ -26,6 +27,9 @@ def record_routing(
     for start in range(0, len(moved), BATCH):
         Question.objects.bulk_update(moved[start : start + BATCH], ["priority"])
     _mark("shows_no_link", show_no_link)
+    Question.objects.filter(key__in=track_usage, tracks_usage=False).update(
+        tracks_usage_since=Now()
+    )
     _mark("tracks_usage", track_usage)
 
     basis = Likeness.Basis.ANSWERS

@@ -23,7 +23,7 @@ def obstacle(duplicate: Question, into: Question) -> str:
     if duplicate.pk == into.pk:
         return _("A question cannot be merged into itself.")
     if into.status != Status.APPROVED:
-        return _("Only a question that is being asked can take another in.")
+        return _("It can only be merged into a question that is being asked.")
     if duplicate.kind != into.kind:
         return _("They take different kinds of answer.")
     if duplicate.unit.casefold() != into.unit.casefold():

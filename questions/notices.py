@@ -19,7 +19,9 @@ def due(*, now: datetime) -> QuerySet[Subscription]:
     if not (waiting.exists() or queries.needing_a_look().exists()):
         return Subscription.objects.none()
     arrivals = [
-        rows.aggregate(at=Max("created_at"))["at"] for rows in (waiting, queries.open_reports())
+        waiting.aggregate(at=Max("created_at"))["at"],
+        queries.open_reports().aggregate(at=Max("created_at"))["at"],
+        queries.needing_a_look().aggregate(at=Max("tracks_usage_since"))["at"],
     ]
     newest = max([now - BEFORE_A_REMINDER, *filter(None, arrivals)])
     subscribed = mail.subscribed_by_default(Subscription.Topic.QUEUE, _moderators())

@@ -19,6 +19,12 @@ def ever_opened() -> QuerySet[Question]:
     return Question.objects.filter(Q(status__in=public) | Q(merge__status_before__in=public))
 
 
+def answerable() -> QuerySet[Question]:
+    """Also one that was merged while it was on screen: its answer goes to the other question."""
+    just_merged = Q(merge__status_before=Status.APPROVED, merge__into__status=Status.APPROVED)
+    return Question.objects.filter(Q(status=Status.APPROVED) | just_merged)
+
+
 def modelled_questions() -> QuerySet[Question]:
     return open_questions().filter(restates_usage=False)
 
@@ -45,6 +51,12 @@ def first_open(question_ids: Sequence[int]) -> Question | None:
 
 def answers_of(household: Household) -> QuerySet[Answer]:
     return Answer.objects.filter(household=household)
+
+
+def answers_to_review(household: Household) -> QuerySet[Answer]:
+    """An answer that a merge has copied is listed once, under the question that stayed."""
+    copies = AnswerEvent.objects.filter(household=household, merge__isnull=False)
+    return answers_of(household).exclude(question__in=copies.values("merge__duplicate"))
 
 
 def own_event(household: Household, number: str) -> AnswerEvent | None:

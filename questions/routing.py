@@ -25,6 +25,13 @@ class Candidate(NamedTuple):
     is_pinned: bool
 
 
+class Round(NamedTuple):
+    """Questions come in rounds, with a place to stop after each."""
+
+    done: int
+    length: int
+
+
 class Next(NamedTuple):
     question: Question | None
     held_back: list[int]  # without a question: near-twins that are still to be asked
@@ -67,10 +74,10 @@ def note_response(household: Household, question: Question, state: State, *, now
     shown.update(state=state, responded_at=now)
 
 
-def place_in_round(household: Household) -> int:
-    """Questions come in rounds, with a place to stop after each: how many of this one are done."""
-    met = queries.answers_of(household).filter(source=Source.PORTAL)
-    return met.exclude(question__merge__isnull=False).count() % ROUND
+def current_round(household: Household) -> Round:
+    met = queries.answers_of(household).filter(source=Source.PORTAL, question__merge=None)
+    done = met.count() % ROUND
+    return Round(done, min(ROUND, done + queries.unseen_questions(household).count()))
 
 
 def priorities() -> dict[str, float]:

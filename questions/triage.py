@@ -23,7 +23,11 @@ MAX_DUPLICATES = 3
 class Duplicate:
     question: Question
     is_likely: bool  # or merely the most alike
-    can_merge: bool
+    obstacle: str  # to merging
+
+    @property
+    def can_merge(self) -> bool:
+        return not self.obstacle
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ def case_of(question: Question) -> Case:
         Duplicate(
             pair.other,
             pair.closeness >= LIKELY_DUPLICATE,
-            not merging.obstacle(question, pair.other),
+            merging.obstacle(question, pair.other),
         )
         for pair in list(question.alike.all())[:MAX_DUPLICATES]
         if is_live

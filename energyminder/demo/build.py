@@ -98,8 +98,7 @@ def _open_questions(moderator: User, now: datetime) -> None:
 def _telling_home(answers: pd.DataFrame) -> str:
     """A home whose audit has effects in both directions, and questions left to answer."""
     mixed = answers.query("electric_car == 1 and seed_electric_water == 1 and heating == 0")
-    mixed = mixed[mixed[["people", "seed_hot_tub", "floor_area"]].isna().any(axis="columns")]
-    return str((mixed.count(axis="columns") - 0.7 * answers.shape[1]).abs().idxmin())
+    return str((mixed.count(axis="columns") - 0.4 * answers.shape[1]).abs().idxmin())
 
 
 def _fill_queue(visitor: Household, moderator: User, now: datetime) -> None:

@@ -46,7 +46,7 @@ def _verdict(report: Report) -> str:
         )
     else:
         verdict = _(
-            "Taken by itself, none stands out from what shuffled usage gives (p = %(p)s). That "
+            "Taken by itself, none stands out from what chance gives (p = %(p)s). That "
             "does not show them to be useless: a weak effect needs more homes or more answers."
         )
     counts = {"tested": len(report.tested), "asked": len(report.ranked)}

@@ -11,9 +11,12 @@ from modeling.methods import odds
 from modeling.methods.screening import correlations
 from modeling.methods.survey import Flags, Floats, Survey
 from modeling.methods.taming import Columns, score_columns, tame
+from questions.chances import TYPICAL_SITTING, weight_to_reach
 
 # A new question weighs 1, and keeps at least that until this many homes have met it.
 TRIAL = 8
+TRIAL_PLACES = 2  # in a typical sitting, for all questions on trial together
+MAX_TRIAL_REACH = 0.5
 SHARPNESS = 6
 FAINTEST, STRONGEST = 1e-3, 1e10
 BENEFIT_OF_THE_DOUBT = 5  # answers that a question is credited with, against its first skips
@@ -76,7 +79,13 @@ def _weights(evidence: odds.Odds, answer_rate: Floats, on_trial: Flags) -> Float
     if proven.sum() >= RESERVED_PLACES and not proven.all():
         last_reserved = np.sort(weights[proven])[-RESERVED_PLACES]
         weights[proven] *= min(1, weights[~proven].sum() / last_reserved)
-    return np.maximum(weights, FAINTEST)
+    weights = np.maximum(weights, FAINTEST)
+
+    if on_trial.any():
+        share = min(MAX_TRIAL_REACH, TRIAL_PLACES / on_trial.sum())
+        fair = weight_to_reach(share, weights[~on_trial], TYPICAL_SITTING - TRIAL_PLACES)
+        weights[on_trial] = np.maximum(weights[on_trial], fair)
+    return weights
 
 
 def _twins(columns: Columns) -> list[tuple[str, str, float]]:

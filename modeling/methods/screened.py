@@ -11,7 +11,7 @@ from modeling.methods.survey import Floats, Survey
 from modeling.methods.taming import score_columns
 
 # Before the data speak, a column that AIC passed over explains this share of the variance.
-UNSELECTED_SHARE = 1 / 300
+UNSELECTED_SHARE = 1 / 100
 
 
 def fit(survey: Survey) -> AuditModel:

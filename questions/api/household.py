@@ -90,8 +90,8 @@ class Answers(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForHousehold):
 
     @extend_schema(summary="Answer or skip a question", request=serializers.ReplySerializer)
     def update(self, request: Request, question_id: int) -> Response:
-        """Skipping never erases an answer."""
-        question = get_object_or_404(queries.open_questions(), pk=question_id)
+        """Skipping never erases an answer. A merged question's goes to the one that stayed."""
+        question = get_object_or_404(queries.answerable(), pk=question_id)
         reply = serializers.ReplySerializer(data=request.data)
         reply.is_valid(raise_exception=True)
         given, now = reply.validated_data, timezone.now()
@@ -102,7 +102,9 @@ class Answers(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForHousehold):
         else:
             question.version = given.get("version", question.version)
             answering.answer(self.household, question, given["value"], now=now)
-        return self.retrieve(request)
+        return Response(
+            self.get_serializer(self.get_queryset().get(question=question.in_force)).data
+        )
 
     @extend_schema(summary="Take an answer back")
     def destroy(self, request: Request, question_id: int) -> Response:

@@ -31,7 +31,7 @@ class Status(models.TextChoices):
 
 
 class Verdict(models.TextChoices):
-    TOO_EARLY = "too_early", _("Too early to tell")
+    TOO_EARLY = "too_early", _("Not clear yet")
     NO_LINK = "no_link", _("No link with electricity use so far")
     MATTERS = "matters", _("It goes with electricity use")
 
@@ -79,6 +79,7 @@ class Question(models.Model):
     matters = models.BooleanField(default=False)
     shows_no_link = models.BooleanField(default=False)
     tracks_usage = models.BooleanField(default=False)
+    tracks_usage_since = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         constraints = [

@@ -35,8 +35,11 @@ class Route:
         listed = None if only is None else _numbers(only)[:MAX_LISTED]
         return cls(listed, back if back in ("review", "audit") else None)
 
-    def query(self, *, without: int | None = None, after: AnswerEvent | None = None) -> str:
+    def query(
+        self, *, without: int | None = None, after: AnswerEvent | None = None, closed: bool = False
+    ) -> str:
         parameters = {"back": self.back, "after": after.pk if after else None}
+        parameters["closed"] = 1 if closed else None
         if self.listed is not None:
             parameters["only"] = ",".join(str(pk) for pk in self.listed if pk != without)
         given = {name: value for name, value in parameters.items() if value is not None}
@@ -55,12 +58,12 @@ def next_question(request: HttpRequest, household: Household) -> HttpResponse:
 
 @for_household
 def one_question(request: HttpRequest, household: Household, question_id: int) -> HttpResponse:
-    question = queries.open_questions().filter(pk=question_id).first()
+    question = queries.answerable().filter(pk=question_id).first()
     route = Route.of(request)
     if question is None:  # retired since it was shown, or never open
-        return redirect(reverse("answer") + route.query(without=question_id))
+        return redirect(reverse("answer") + route.query(without=question_id, closed=True))
     if request.method != "POST":
-        return _show_chosen(request, household, question)
+        return _show_chosen(request, household, question.in_force)
     try:
         event = _respond(request, household, question)
     except ValidationError as error:
@@ -85,7 +88,7 @@ def undo(request: HttpRequest, household: Household, event_id: int) -> HttpRespo
 @for_household
 def review(request: HttpRequest, household: Household) -> HttpResponse:
     search = SearchForm(request.GET).words
-    answers = queries.answers_of(household).filter(question__text__icontains=search)
+    answers = queries.answers_to_review(household).filter(question__text__icontains=search)
     if skipped := "skipped" in request.GET:
         answers = answers.filter(state=State.SKIPPED)
     context = {
@@ -118,11 +121,10 @@ def _respond(request: HttpRequest, household: Household, question: Question) -> 
 
 
 def _has_finished_a_round(request: HttpRequest, household: Household) -> bool:
-    return (
-        _last_event(request, household) is not None
-        and routing.place_in_round(household) == 0
-        and queries.unseen_questions(household).exists()
-    )
+    if "after" not in request.GET:
+        return False
+    upcoming = routing.current_round(household)
+    return upcoming.done == 0 and upcoming.length > 0
 
 
 def _show_chosen(
@@ -136,12 +138,13 @@ def _show_chosen(
 def _show(
     request: HttpRequest, household: Household, question: Question | None, **details: object
 ) -> HttpResponse:
-    answers = queries.answers_of(household)
+    answers = queries.answers_to_review(household)
     context = {
         "question": question,
         "current": question and answers.filter(question=question).first(),
+        "was_closed": "closed" in request.GET,
         "typed": request.POST.get("value", ""),
-        "round": {"done": routing.place_in_round(household), "length": routing.ROUND},
+        "round": routing.current_round(household),
         "route": Route.of(request),
         "last": _last_event(request, household),
         "answered": answers.filter(state=State.ANSWERED).count(),

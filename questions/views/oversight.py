@@ -16,11 +16,9 @@ from households.models import Role
 from households.paging import page_of
 from households.queries import pseudonym
 from questions import conduct, moderation, queries
-from questions.chances import reach
+from questions.chances import TYPICAL_SITTING, reach
 from questions.models import Answer, Question, Showing, State
-from questions.routing import ROUND, priorities
-
-TYPICAL_SITTING = 2 * ROUND
+from questions.routing import priorities
 
 
 @for_role(Role.ANALYST)

@@ -56,11 +56,16 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat || /^(j|k|Arrow)/.test(event.key)) action();
 });
 
-document.addEventListener("click", (event) => {
-  if (!event.target.closest("#select-plain")) return;
-  const boxes = rows().filter((row) => "plain" in row.dataset).map(box);
-  const checked = !boxes.every((each) => each.checked);
-  for (const each of boxes) each.checked = checked;
+document.addEventListener("click", ({ target }) => {
+  const wanted = target.closest("[data-select]")?.dataset.select;
+  if (!wanted) return;
+  const isSelectedAlready = rows().every((row) => box(row).checked === row.matches(wanted));
+  for (const row of rows()) box(row).checked = !isSelectedAlready && row.matches(wanted);
+});
+
+// The browser asks for a missing note itself, so the selection is not lost to a reload.
+document.addEventListener("change", ({ target }) => {
+  if (target.id === "rule") document.getElementById("note").required = target.value === "other";
 });
 
 document.addEventListener("submit", (event) => {

@@ -6,11 +6,11 @@ from django.test import Client
 
 from audits import newsletter
 from households import mail, operations
-from households.models import Study
+from households.models import Study, User
 from questions import answering, moderation, routing
 from questions.models import Question
 from tests import planted
-from tests.factories import NOW, HouseholdFactory, QuestionFactory, UserFactory
+from tests.factories import NOW, PASSWORD, HouseholdFactory, QuestionFactory, UserFactory
 from tests.pages import text_of
 
 pytestmark = pytest.mark.usefixtures("no_seeds")
@@ -49,7 +49,7 @@ def test_the_audit_sharpens_with_each_answer_that_matters(client, household, stu
     assert f"Your last answer moved that by +{after - before} kWh." in text_of(page)
     assert start == 0 < middle < glance("people", 2)[0] < 100
     end, _, page = glance("heating", 0)
-    assert (end, "has all that it needs" in page.text) == (100, True)
+    assert (end, "matter most so far" in page.text) == (100, True)
 
 
 def test_the_findings_are_the_supported_ones_whichever_method_audits_use(
@@ -88,7 +88,7 @@ def test_an_author_sees_how_many_answered_and_whether_it_mattered(client, househ
         f"{answered.sauna} homes have answered. It turned out to go with electricity use." in page
     )
     assert f"{answered.decoy_0} homes have answered. No link with electricity use so far." in page
-    assert "No answers yet. Too early to tell." in page
+    assert "No answers yet. Not clear yet." in page
 
 
 def test_each_piece_of_news_stays_until_it_has_been_looked_at(client, household, study):
@@ -116,6 +116,19 @@ def test_only_those_who_opt_in_and_take_part_get_mail(client, household, outbox)
     assert letters(outbox, days=2) == []
     client.post("/account/mail/news/", {"wanted": "yes"})
     assert (letters(outbox, days=2), outbox[0].to) == (["2 new questions"], [household.user.email])
+
+
+@pytest.mark.parametrize("ticked", [{}, {"news": "on"}])
+def test_mail_is_offered_when_joining_and_else_at_a_stop(client, outbox, ticked):
+    page = client.get("/account/signup/")
+    assert "Email me when my audit is ready" in text_of(page)
+    form = {"email": "new@example.org", "password1": PASSWORD, "consent": "on"}
+    client.post(
+        "/account/signup/", form | ticked | {"version": page.context["form"].consent_text.pk}
+    )
+    client.force_login(user := User.objects.get())
+    assert mail.wants(user, "news") == bool(ticked)
+    assert ("Email me when there is news" in client.get("/answer/").text) != bool(ticked)
 
 
 def test_new_questions_are_mailed_at_most_weekly_and_only_if_unseen(household, outbox):

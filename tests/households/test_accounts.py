@@ -107,10 +107,11 @@ def test_a_withdrawn_household_is_no_participant(client, operator):
 
 def test_settings_save_but_a_locked_zone_stays(client, operator):
     form = {"name": "Town", "currency": "£", "audit_method": "paper", "consent_text": "Short."}
+    form["routing"] = "even"
     client.post("/operate/study/", form | {"time_zone": "Europe/London", "price_per_kwh": "0.25"})
     operations.lock_time_zone()
     client.post("/operate/study/", form | {"time_zone": "Asia/Tokyo", "name": "City"})
     study = queries.current_study()
     assert (study.name, study.zone.key, study.audit_method) == ("City", "Europe/London", "paper")
-    assert queries.current_consent_text().text == "Short."
+    assert (study.routing, queries.current_consent_text().text) == ("even", "Short.")
     assert "above zero" in text_of(client.post("/operate/study/", form | {"price_per_kwh": "-1"}))

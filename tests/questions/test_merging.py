@@ -104,8 +104,35 @@ def test_what_is_said_after_a_merge_outlasts_its_undo(moderator, pair):
     moderation.reopen(twin, by=moderator, now=NOW)
     assert (on(kept), on(twin)) == (
         {changed.pk: 0, withdrew.pk: None},
-        {changed.pk: 1, withdrew.pk: 1},
+        {changed.pk: 1, withdrew.pk: None},
     )
+
+
+def test_an_answer_to_a_question_that_was_merged_on_screen_is_kept(client, api, household):
+    twin = QuestionFactory(kind="choice", options=["Oil", "Gas"])
+    kept, other = QuestionFactory(kind="choice", options=["Gas", "Oil"]), HouseholdFactory()
+    merging.merge(twin, kept, by=other.user, now=NOW)
+    client.post(f"/answer/{twin.pk}/", {"value": "0", "version": "1"})
+    saved = api(other.user).put(f"/api/v1/answers/{twin.pk}/", {"value": 1}).data
+    assert (on(kept), saved["question"]["id"]) == ({household.pk: 1, other.pk: 0}, kept.pk)
+
+    moderation.retire(kept, by=None, now=NOW)
+    page = client.post(f"/answer/{twin.pk}/", {"value": "1"}, follow=True)
+    assert "no answer to it was saved" in text_of(page)
+
+
+@pytest.mark.parametrize("taken_from", [0, 1])
+def test_a_merged_answer_is_listed_once_and_taken_back_for_good(
+    client, household, pair, taken_from
+):
+    twin, kept = pair
+    says(twin, 1, household)
+    merging.merge(twin, kept, by=household.user, now=NOW)
+    assert [each.question for each in client.get("/answers/").context["page"]] == [kept]
+    client.post(f"/answers/{pair[taken_from].pk}/take-back/")
+    moderation.reopen(twin, by=household.user, now=NOW)
+    merging.merge(twin, kept, by=household.user, now=NOW)
+    assert on(twin) == on(kept) == {household.pk: None}
 
 
 def test_undoing_one_merge_lets_another_duplicate_speak(moderator, pair):

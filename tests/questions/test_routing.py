@@ -151,7 +151,7 @@ def test_a_round_ends_at_a_place_to_stop(client, household):
     for _ in range(10):
         page = client.post(f"/answer/{page.context['question'].pk}/", {"value": "1"}, follow=True)
     assert ("A good place to stop" in text_of(page), len(log())) == (True, 10)
-    assert client.get("/answer/").context["question"] is not None
+    assert "1 of 2" in text_of(client.get("/answer/"))
 
 
 def test_a_refit_writes_its_evidence_down_and_leaves_itself_fresh(command):

@@ -29,7 +29,7 @@ def analyze(
     for_tests, for_forests, for_skill, for_effects = np.random.default_rng(seed).spawn(4)
 
     tested = splits(tamed)
-    evidence = weigh_evidence(tested, tamed.usage, for_tests)
+    evidence = weigh_evidence(tested, tamed, for_tests)
     checks, figures = published.replicate(
         homes, experts, trees, for_forests, Stage.FORESTS.of(progress)
     )

@@ -8,7 +8,7 @@ from scipy import sparse, stats
 
 from modeling.methods.expost.findings import FALSE_ALARM_RATE, FALSE_DISCOVERY_RATE
 from modeling.methods.expost.groups import Split
-from modeling.methods.survey import Floats
+from modeling.methods.survey import Floats, Survey
 
 SHUFFLES = 999
 SHUFFLES_AT_ONCE = 111
@@ -30,12 +30,12 @@ class Evidence:
         return np.flatnonzero(passes).tolist()
 
 
-def weigh_evidence(splits: Sequence[Split], usage: Floats, rng: np.random.Generator) -> Evidence:
+def weigh_evidence(splits: Sequence[Split], homes: Survey, rng: np.random.Generator) -> Evidence:
     """Test each question against ranked usage, then the best result against shuffled usage's."""
     if not splits:
         return Evidence(np.empty(0), np.empty(0), [], signal_p=1.0)
     tests = _Tests(splits)
-    ranks = stats.zscore(stats.rankdata(usage))[:, None]
+    ranks = stats.zscore(stats.rankdata(homes.usage))[:, None]
     trend, shape = tests.p_values(ranks)
     q = tests.q_values(trend, shape)[:, 0]
 
@@ -46,7 +46,18 @@ def weigh_evidence(splits: Sequence[Split], usage: Floats, rng: np.random.Genera
     p = np.minimum(trend, shape)[:, 0].clip(max=1)
     # A steady rise with a steep end is still a rise, so only a plain lack of trend counts.
     has_trend = trend[:, 0] <= np.sqrt(p)
-    return Evidence(p, q, has_trend.tolist(), (1 + as_strong) / (1 + SHUFFLES))
+    by_shuffling = (1 + as_strong) / (1 + SHUFFLES)
+    return Evidence(p, q, has_trend.tolist(), max(by_shuffling, _among_all_asked(p, homes)))
+
+
+def _among_all_asked(p: Floats, homes: Survey) -> float:
+    """Simes' test, with equal shares also for the questions that got too few answers to test.
+
+    Routing by evidence gives the answers to whichever questions start luckily. A shuffle keeps
+    those answers and takes the luck away, so it alone would find a signal in routed noise.
+    """
+    asked = np.count_nonzero(homes.answers.count())
+    return float(np.min(np.sort(p) * asked / np.arange(1, len(p) + 1)).clip(max=1))
 
 
 class _Tests:

@@ -6,7 +6,7 @@ from scipy import integrate, stats
 from modeling.methods import odds
 from modeling.methods.audit import fit_audit
 from modeling.methods.contrasts import contrasts
-from modeling.methods.routing import FAINTEST, RESERVED_PLACES, TRIAL, route
+from modeling.methods.routing import FAINTEST, TRIAL, route
 from modeling.methods.survey import Survey
 from modeling.methods.taming import score_columns
 from questions.chances import draw, reach
@@ -63,13 +63,14 @@ def test_skipping_fades_even_a_question_that_matters():
     assert often["people"] < rarely["people"] / 1000
 
 
-def test_a_study_full_of_findings_still_tries_new_questions():
-    rng = np.random.default_rng(1)
-    usage = rng.gamma(9, 60, 2000)
-    proven = {f"q{n}": stats.zscore(usage) + rng.normal(0, 2.5, 2000) for n in range(40)}
-    weights = route(Survey(pd.DataFrame(proven).assign(new=np.nan), usage), {}, {}).weights
-    assert sorted(weights.values())[-RESERVED_PLACES - 1] == pytest.approx(weights["new"])
-    assert reach(np.array([*weights.values()]), 20)[-1] > 0.4
+@pytest.mark.parametrize(("new", "each_reaches"), [(1, 0.5), (40, 0.05)])
+def test_a_study_full_of_findings_still_tries_new_and_doubtful_questions(new, each_reaches):
+    survey = noise(1, homes=2000, questions=41 + new)
+    survey.answers.iloc[:, :40] += stats.zscore(survey.usage)[:, None] * 0.4
+    survey.answers.iloc[TRIAL:, 40] = survey.answers.iloc[:, 41:] = np.nan
+    reached = reach(np.array([*route(survey, {}, {}).weights.values()]), 20)
+    assert reached[41:] == pytest.approx(each_reaches, abs=0.08)
+    assert reached[40] > 0
 
 
 @pytest.mark.parametrize("real", [slice(0, 30), slice(170, 200)])

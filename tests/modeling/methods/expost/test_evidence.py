@@ -13,7 +13,7 @@ from tests import planted
 
 def supported(survey):
     tested = splits(survey)
-    evidence = weigh_evidence(tested, survey.usage, np.random.default_rng(0))
+    evidence = weigh_evidence(tested, survey, np.random.default_rng(0))
     return {tested[place].key: evidence.has_trend[place] for place in evidence.supported}
 
 
@@ -24,7 +24,7 @@ def test_real_questions_are_supported_and_decoys_are_not():
 def test_p_values_are_those_of_the_textbook_tests_on_ranks():
     survey = planted.survey()
     tested = splits(survey)
-    evidence = weigh_evidence(tested, survey.usage, np.random.default_rng(0))
+    evidence = weigh_evidence(tested, survey, np.random.default_rng(0))
     p = dict(zip([split.key for split in tested], evidence.p, strict=True))
     ranks = pd.Series(stats.rankdata(survey.usage), survey.answers.index)
     for key in ["heating", "decoy_3"]:
@@ -40,6 +40,17 @@ def test_noise_gives_a_signal_about_one_time_in_twenty():
         skewed = np.random.default_rng(seed + 1000).lognormal(6, 1, 80)
         alarms += bool(supported(Survey(survey.answers, skewed, survey.options)))
     assert 1 <= alarms <= 9
+
+
+def test_the_luckiest_of_many_questions_is_no_signal_though_only_it_was_asked_on():
+    rng = np.random.default_rng(0)
+    usage = np.arange(200.0)
+    lucky = np.r_[np.arange(100) < 40, np.arange(100) < 60].astype(float)
+    lucky = np.r_[rng.permutation(lucky[:100]), rng.permutation(lucky[100:])]
+    answers = pd.DataFrame(rng.integers(0, 2, (200, 300)).astype(float)).add_prefix("q")
+    answers[10:] = np.nan
+    assert supported(Survey(pd.DataFrame({"lucky": lucky}), usage)) == {"lucky": True}
+    assert supported(Survey(answers.assign(lucky=lucky), usage)) == {}
 
 
 def test_who_answers_is_not_mistaken_for_what_they_answer():
