@@ -163,7 +163,8 @@ class Audit:
     @cached_property
     def _settled(self) -> set[str]:
         settled = queries.answers_of(self.household).exclude(state=State.SKIPPED)
-        return set(settled.values_list("question__key", flat=True))
+        reported = self.household.report_set.all()  # it was told that it won't be asked again
+        return {key for rows in (settled, reported) for (key,) in rows.values_list("question__key")}
 
     @cached_property
     def _explanation(self) -> Explanation:

@@ -39,8 +39,9 @@ def import_survey(
     with transaction.atomic():
         new_questions = _store_questions(table, drafts, now)
         stored = queries.ever_opened().in_bulk(field_name="key")
-        matrix = merging.with_merged_columns(survey_files.read_answers(answers, stored))
+        matrix = survey_files.read_answers(answers, stored)
         changed = store_answers(matrix, now=now, progress=progress)
+        merging.follow_import()
     return Imported(new_questions, len(matrix), changed)
 
 

@@ -70,8 +70,28 @@ def undo(duplicate: Question, *, by: User, now: datetime) -> None:
     decide(duplicate, Decision.Action.UNMERGED, by, now, other=into, status=record.status_before)
 
 
+def follow_import() -> None:
+    """Copy what an import has added to a duplicate, or corrected in it."""
+    for record in Merge.objects.select_related("into").order_by("pk"):
+        there = _latest(AnswerEvent.objects.filter(question=record.into).order_by("pk"))
+        here = _latest(AnswerEvent.objects.filter(question=record.duplicate_id).order_by("pk"))
+        outdated = [
+            event
+            for home, event in here.items()
+            if event.value is not None
+            and (
+                home not in there
+                or (
+                    there[home].merge_id == record.pk
+                    and there[home].value != record.carry(event.value)
+                )
+            )
+        ]
+        _copy(outdated, record)
+
+
 def with_merged_columns(answers: pd.DataFrame) -> pd.DataFrame:
-    """A file that still has a duplicate's column also answers the question that it joined."""
+    """For answers that are not stored: a duplicate's column fills the other question's gaps."""
     answers = answers.copy()
     for record in Merge.objects.select_related("duplicate", "into").order_by("pk"):
         if record.duplicate.key in answers:
@@ -89,12 +109,16 @@ def _copy_answers(record: Merge, only: Container[int] | None = None) -> None:
     events = AnswerEvent.objects.filter(
         question=record.duplicate_id, household__in=homes.values("household")
     )
-    copies = [each for each in events.order_by("pk") if only is None or each.household_id in only]
-    for event in copies:
+    wanted = [each for each in events.order_by("pk") if only is None or each.household_id in only]
+    _copy(wanted, record)
+
+
+def _copy(events: list[AnswerEvent], record: Merge) -> None:
+    for event in events:
         event.pk, event.question_id, event.merge = None, record.into_id, record
         event.value = None if event.value is None else record.carry(event.value)
-    AnswerEvent.objects.bulk_create(copies, BATCH)
-    _set_current(record.into, copies)
+    AnswerEvent.objects.bulk_create(events, BATCH)
+    _set_current(record.into, events)
 
 
 def _remove_copies(record: Merge) -> set[int]:
@@ -110,10 +134,9 @@ def _remove_copies(record: Merge) -> set[int]:
 
 def _set_current(question: Question, history: Iterable[AnswerEvent]) -> set[int]:
     """Returns the homes that now have a current answer."""
-    latest = {event.household_id: event for event in history}
     current = [
         Answer(household_id=home, question=question, **{n: getattr(event, n) for n in SAID})
-        for home, event in latest.items()
+        for home, event in _latest(history).items()
         if event.state != State.UNANSWERED
     ]
     Answer.objects.bulk_create(
@@ -124,6 +147,10 @@ def _set_current(question: Question, history: Iterable[AnswerEvent]) -> set[int]
         update_fields=SAID,
     )
     return {answer.household_id for answer in current}
+
+
+def _latest(history: Iterable[AnswerEvent]) -> dict[int, AnswerEvent]:
+    return {event.household_id: event for event in history}
 
 
 def _folded(options: list[str]) -> list[str]:

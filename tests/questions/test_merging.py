@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from questions import answering, history, merging, moderation, queries
 from questions.models import Answer, AnswerEvent, Question, Status
+from tests import planted
 from tests.factories import NOW, HouseholdFactory, QuestionFactory
 from tests.pages import text_of
 
@@ -215,6 +216,42 @@ def test_files_that_still_use_the_duplicates_key_lose_nothing(
     ]
     assert rows("answers.csv", "twin", "kept") == [("no", "no"), ("yes", "yes")]
     assert ("kept", "no", "twin") in rows("answer_history.csv", "key", "answer", "copied_from")
+
+
+def test_importing_a_duplicate_again_corrects_copies_and_overwrites_no_answer(
+    moderator, pair, command, write
+):
+    twin, kept = pair
+    questions = write("questions.csv", "key,text,kind", "twin,Got a dryer?,yes_no")
+
+    def imported(*rows):
+        command("import_survey", questions, write("answers.csv", *rows))
+        return dict(
+            Answer.objects.filter(question=kept).values_list("household__survey_id", "value")
+        )
+
+    imported("household,twin,kept", "both,no,no", "one,no,")
+    merging.merge(twin, kept, by=moderator, now=NOW)
+    assert imported("household,twin", "both,yes", "one,yes", "new,no") == {
+        "both": 0,
+        "one": 1,
+        "new": 0,
+    }
+    moderation.reopen(twin, by=moderator, now=NOW)
+    assert imported("household,twin", "both,yes") == {"both": 0}
+
+
+def test_a_prediction_reads_a_duplicates_column(moderator, command, write):
+    planted.load()
+    merging.merge(
+        QuestionFactory(key="twin"), Question.objects.get(key="sauna"), by=moderator, now=NOW
+    )
+    command("fit_audit")
+    printed = [
+        command("predict", write("new.csv", f"household,{key}", "a,yes"))
+        for key in ["twin", "sauna", "decoy_1"]
+    ]
+    assert printed[0] == printed[1] != printed[2]
 
 
 def test_the_api_merges_and_undoes(api, moderator, pair):
