@@ -19,7 +19,7 @@ MIN_ANSWERS = 4
 # The spread of the correlation with usage, among the questions that have one.
 EFFECT_SD = 0.2
 # In pure noise, a mean factor ever reaches this in about 1 study in this many, at most.
-CONVINCING = 10
+CONVINCING = 5
 MAX_LOG_FACTOR = 300  # beyond any doubt, and within a float
 
 # Before the data speak: the log odds that a question matters, and their slope along the order
