@@ -34,6 +34,7 @@ NEVER_SURVEYED = 20
 DAYS = 215
 WEEKS_OPEN = 12
 TREES = 100
+LEFT_FOR_THE_VISITOR = ["people", "seed_hot_tub", "home_type", "floor_area", "seed_laundry"]
 VISITORS_QUESTIONS = ["fridges", "houseplants"]
 
 
@@ -54,10 +55,12 @@ def build(*, now: datetime, days: int = DAYS) -> None:
     keys = list(Question.objects.order_by("pk").values_list("key", flat=True))
     kwh = usage.groupby("meter", observed=True).kwh.sum().reindex(homes.index)
     answers = crowd.answers_with_gaps(homes, kwh, keys, rng).iloc[:-NEVER_SURVEYED]
+    visitor = _telling_home(answers)
+    answers.loc[visitor, LEFT_FOR_THE_VISITOR] = np.nan
     store_answers(answers, now=now)
 
     household = give_consent(users["household"], current_consent_text(), now=now)
-    code = invite_unclaimed().get(meter__identifier=_telling_home(answers)).code
+    code = invite_unclaimed().get(meter__identifier=visitor).code
     linking.link_meter(household, code, address="", now=now)
     _fill_queue(household, users["moderator"], now)
     _rush_through(give_consent(_make_user("hasty"), current_consent_text(), now=now), rng, now)
