@@ -68,7 +68,7 @@ class Question(models.Model):
     rejected_for = models.CharField(_("reason"), max_length=20, choices=Rule, blank=True)
     rejection_note = models.CharField(_("note"), max_length=300, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
-    opened_at = models.DateTimeField(null=True, blank=True)
+    opened_at = models.DateTimeField(null=True, blank=True, db_index=True)
     changed_at = models.DateTimeField(auto_now=True)
     has_news_for_author = models.BooleanField(default=False)
     is_pinned = models.BooleanField(default=False)

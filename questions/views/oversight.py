@@ -24,17 +24,19 @@ from questions.routing import priorities
 @for_role(Role.ANALYST)
 def routing(request: HttpRequest) -> HttpResponse:
     search = SearchForm(request.GET).words
-    listed = queries.open_questions().filter(text__icontains=search)
-    counted = listed.order_by("-is_pinned", "-priority", "pk").annotate(
+    ranked = queries.open_questions().order_by("-is_pinned", "-priority", "pk")
+    # Page first: SQLite would count the answers to every question before it sorts.
+    page = page_of(request, ranked.filter(text__icontains=search).values_list("pk", flat=True))
+    counted = ranked.filter(pk__in=list(page)).annotate(
         shown=queries.count_of(Showing.objects.all()),
         answered=queries.answer_count(),
         passed_over=queries.count_of(Answer.objects.exclude(state=State.ANSWERED)),
     )
-    page, weights = page_of(request, counted), priorities()
+    weights = priorities()
     shares = dict(zip(weights, reach(np.array([*weights.values()]), TYPICAL_SITTING), strict=True))
     context = {
         "page": page,
-        "rows": [(question, 100 * shares.get(question.key, 0)) for question in page],
+        "rows": [(question, 100 * shares.get(question.key, 0)) for question in counted],
         "sitting": TYPICAL_SITTING,
         "search": search,
     }
