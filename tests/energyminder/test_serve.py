@@ -21,12 +21,17 @@ def has_ended(process):
         return True
 
 
+def has_caught_up(site):
+    done = {kind for (kind,) in site.sql("SELECT kind FROM jobs_job WHERE status = 'done'")}
+    return done == {"compare_questions", "refresh_comparison", "refit_audit"}
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_it_serves_works_and_leaves_no_process(site, stop):
     with site.serving() as server:
         with urllib.request.urlopen(f"{server.url}/static/css/base.css") as stylesheet:
             assert stylesheet.headers.get_content_type() == "text/css"
-        eventually(lambda: len(site.sql("SELECT 1 FROM jobs_job WHERE status = 'done'")) == 2)
+        eventually(lambda: has_caught_up(site))
         quick, long = psutil.Process(server.pid).children()
 
         server.send_signal(stop)
@@ -38,7 +43,7 @@ def test_it_serves_works_and_leaves_no_process(site, stop):
 
 def test_a_killed_worker_is_replaced_and_its_job_rerun(site):
     with site.serving() as server:
-        eventually(lambda: len(site.sql("SELECT 1 FROM jobs_job WHERE status = 'done'")) == 2)
+        eventually(lambda: has_caught_up(site))
         for worker in psutil.Process(server.pid).children():
             worker.kill()
         site.sql("UPDATE jobs_job SET status = 'running', heartbeat_at = '2020-01-01' WHERE id = 1")
@@ -68,6 +73,6 @@ def test_a_wrong_time_zone_is_named(site):
 def test_the_web_process_does_not_load_the_statistics(site):
     code = (
         "import sys, energyminder.asgi; from jobs.registry import kinds; kinds(); "
-        "print({'sklearn', 'statsmodels', 'scipy', 'shap'} & set(sys.modules))"
+        "print({'sklearn', 'statsmodels', 'scipy', 'shap', 'fastembed'} & set(sys.modules))"
     )
     assert site.run("shell", "-v0", "-c", code).stdout == "set()\n"
