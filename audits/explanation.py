@@ -114,7 +114,7 @@ class Audit:
     def would_sharpen(self) -> list[Question]:
         return [question for question in self._named if question.key not in self._settled]
 
-    @property
+    @cached_property
     def sharpness(self) -> int:
         """In percent. It is 100 once every question that the audit can name is settled."""
         if not self.would_sharpen:
@@ -196,7 +196,7 @@ def audit_of(household: Household) -> Outcome:
     usage = own_usage(household)
     standing = standing_of(usage, comparison, last_day) if usage else None
     fitted = window_figures(comparison, last_day) if last_day else None
-    if not (fit and fitted and fit.verdict == Fit.Verdict.FOUND and fit.passes_gate):
+    if not (fit and fitted and fit.can_be_shown):
         return Outcome(fit, standing, None)
     comparable = standing if standing and standing.peers else None
     return Outcome(fit, standing, Audit(household, fit, fitted, comparable))

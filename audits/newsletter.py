@@ -38,16 +38,18 @@ def due(*, now: datetime) -> QuerySet[Subscription]:
 
 def send_due(*, now: datetime) -> None:
     """A letter holds no reading, answer or question: email is not private."""
+    audited = news.with_an_audit()
     for subscription in due(now=now)[:BATCH]:
         household = subscription.user.household
         heard, _ = Heard.objects.get_or_create(household=household)
-        fresh = news.news_for(household)
-        announces_audit = fresh.audit_is_ready and not heard.was_mailed_audit
-        if not (announces_audit or fresh.questions):  # it came by in the meantime
+        knows = heard.saw_audit or heard.was_mailed_audit
+        announces_audit = not knows and audited.filter(pk=household.pk).exists()
+        questions = queries.opened_since_last_visit(household).count()
+        if not (announces_audit or questions):  # it came by in the meantime
             continue
         record = Heard.objects.filter(household=household)
         record.update(was_mailed_audit=heard.was_mailed_audit or announces_audit)
-        context = {"announces_audit": announces_audit, "questions": len(fresh.questions)}
+        context = {"announces_audit": announces_audit, "questions": questions}
         try:
             mail.send(subscription, "audits/email/news", context, now=now)
         except OSError:

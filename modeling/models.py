@@ -55,9 +55,13 @@ class Fit(models.Model):
         return cattrs.structure(self.comparisons, list[Contrast])
 
     @property
+    def can_be_shown(self) -> bool:
+        return self.verdict == self.Verdict.FOUND and self.passes_gate
+
+    @property
     def named(self) -> list[str]:
         """What a home's audit may name. An effect is a statistic about those who answered."""
-        if self.verdict != self.Verdict.FOUND or not self.passes_gate:
+        if not self.can_be_shown:
             return []
         shared = {term.question for term in self.model.terms if privacy.is_crowd(term.answers)}
         return [key for key in self.model.questions if key in shared]

@@ -72,7 +72,7 @@ COMPILED = {concern: re.compile(pattern, re.VERBOSE) for concern, pattern in PAT
 def concerns_about(question: Question) -> list[Concern]:
     parts = [question.text, question.unit, *question.options]
     found = [each for each, pattern in COMPILED.items() if any(map(pattern.search, parts))]
-    if question.tracks_usage and not question.may_track_usage:
+    if question.tracks_usage_since and not question.may_track_usage:
         found.append(Concern.TRACKS)
     about_usage = {Concern.RESTATES, Concern.TRACKS}
     return [each for each in found if not (question.restates_usage and each in about_usage)]

@@ -63,8 +63,6 @@ def decide(
         setattr(stored, name, value)
     if "status" in fields:
         stored.has_news_for_author = stored.status != Status.PENDING
-    if action == Action.APPROVED:
-        stored.opened_at = now
     stored.save()
     if action in SETTLE_REPORTS:
         stored.reports.update(is_settled=True)

@@ -27,10 +27,11 @@ def record_routing(
     for start in range(0, len(moved), BATCH):
         Question.objects.bulk_update(moved[start : start + BATCH], ["priority"])
     _mark("shows_no_link", show_no_link)
-    Question.objects.filter(key__in=track_usage, tracks_usage=False).update(
+    tracking = Question.objects.exclude(tracks_usage_since=None)
+    tracking.exclude(key__in=track_usage).update(tracks_usage_since=None)
+    Question.objects.filter(key__in=track_usage, tracks_usage_since=None).update(
         tracks_usage_since=Now()
     )
-    _mark("tracks_usage", track_usage)
 
     basis = Likeness.Basis.ANSWERS
     pairs = [

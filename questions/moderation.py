@@ -61,7 +61,9 @@ def edit(edited: Question, *, by: User | None, now: datetime) -> None:
 
 @transaction.atomic
 def approve_as_it_stands(question: Question, *, by: User, now: datetime) -> None:
-    decide(lock(question, Status.PENDING), Action.APPROVED, by, now, status=Status.APPROVED)
+    stored = lock(question, Status.PENDING)
+    stored.opened_at = now
+    decide(stored, Action.APPROVED, by, now, status=Status.APPROVED)
 
 
 @transaction.atomic
@@ -107,7 +109,7 @@ def keep(question: Question, *, by: User, now: datetime) -> None:
     stored = lock(question, Status.APPROVED)
     if not queries.needing_a_look().filter(pk=stored.pk).exists():
         raise AlreadyDecided(stored)
-    stored.may_track_usage |= stored.tracks_usage
+    stored.may_track_usage |= stored.tracks_usage_since is not None
     decide(stored, Action.KEPT, by, now)
 
 

@@ -121,7 +121,7 @@ def open_reports() -> QuerySet[Report]:
 
 def needing_a_look() -> QuerySet[Question]:
     """Open questions that were reported, or that track usage suspiciously well."""
-    suspicious = Q(tracks_usage=True, may_track_usage=False, restates_usage=False)
+    suspicious = Q(tracks_usage_since__isnull=False, may_track_usage=False, restates_usage=False)
     return open_questions().filter(suspicious | Q(pk__in=open_reports().values("question")))
 
 

@@ -21,7 +21,8 @@ QUESTION_COLUMNS = [
     *["restates_usage", "status", "asked_on", "opened_on", "retired_on", "merged_into"],
 ]
 HISTORY_COLUMNS = [
-    *["household", "key", "state", "answer", "source", "is_undo", "given_at", "copied_from"]
+    *["household", "key", "state", "answer", "source", "is_undo", "given_at"],
+    "copied_from",
 ]
 HOMES_IN_A_QUERY = 200
 

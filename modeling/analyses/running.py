@@ -7,7 +7,6 @@ from importlib.metadata import version
 import cattrs
 from django.utils.translation import gettext as _
 
-from households.queries import all_take_part
 from jobs.registry import Progress
 from meters import readings
 from modeling.analyses import snapshots
@@ -23,8 +22,8 @@ def run(analysis: Analysis, progress: Progress, *, now: datetime) -> None:
     """Ends with results or a refusal. A repeat or a retry has its snapshot already."""
     if analysis.snapshot is None:
         analysis.snapshot = snapshots.take(analysis.period, analysis.answers, now=now)
-    elif not all_take_part(analysis.snapshot.households):
-        analysis.refusal = _("A home in this snapshot has left the study. Start a new analysis.")
+    elif obstacle := snapshots.obstacle(analysis.snapshot):
+        analysis.refusal = obstacle
         analysis.save()
         return
     analysis.versions = {"python": platform.python_version()} | {

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from django.forms import model_to_dict
 from django.utils.timezone import localdate
+from django.utils.translation import gettext as _
 
 from households.consistency import frozen_reads
-from households.queries import current_study, participants
+from households.queries import all_take_part, current_study, participants
 from meters import readings
 from meters.usage import Period
 from modeling.methods.survey import Survey
@@ -47,6 +48,13 @@ def take(period: Period, answers: str, *, now: datetime) -> Snapshot:
         arrays=arrays.getvalue(),
         taken_at=now,
     )
+
+
+def obstacle(snapshot: Snapshot) -> str:
+    """Why it may not be analysed any more; empty if it may."""
+    if all_take_part(snapshot.households):
+        return ""
+    return _("A home in this snapshot has left the study. Start a new analysis.")
 
 
 def questions_in(snapshot: Snapshot) -> dict[str, Question]:

@@ -5,11 +5,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from households.models import User
-from households.queries import all_take_part
 from jobs.models import UNFINISHED
 from jobs.operations import enqueue_for
 from jobs.registry import Progress
 from jobs.running import run_here
+from modeling.analyses import snapshots
 from modeling.models import Analysis
 from modeling.tasks import run_analysis
 
@@ -34,10 +34,8 @@ def repeat(earlier: Analysis, *, seed: int, by: User) -> Analysis:
     """On the very same data, whatever has arrived since."""
     if earlier.snapshot is None:
         raise ValidationError(_("This analysis has not read any data yet."))
-    if not all_take_part(earlier.snapshot.households):
-        raise ValidationError(
-            _("A home in this snapshot has left the study. Start a new analysis.")
-        )
+    if obstacle := snapshots.obstacle(earlier.snapshot):
+        raise ValidationError(obstacle)
     settings = {name: getattr(earlier, name) for name in SETTINGS} | {"seed": seed}
     return start(Analysis(**settings, snapshot=earlier.snapshot), by=by)
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from households import privacy
+from meters.usage import OUTCOME_DAYS
 from modeling.methods.model import AuditModel, Term
 from modeling.methods.survey import Flags, Floats, Survey
-
-DAYS = 30
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,9 @@ def _contrast(survey: Survey, term: Term) -> Contrast | None:
     values, usage = values[~np.isnan(values)], survey.usage[~np.isnan(values)]
     answer = _evenest_cut(values) if term.option is None else float(term.option)
     inside: Flags = values >= answer if term.option is None else values == answer
-    group, others = (privacy.Group.admit(usage[homes], days=DAYS) for homes in (inside, ~inside))
+    group, others = (
+        privacy.Group.admit(usage[homes], days=OUTCOME_DAYS) for homes in (inside, ~inside)
+    )
     if group is None or others is None:
         return None
     kwh, others_kwh = _rounded(group.kwh.mean()), _rounded(others.kwh.mean())

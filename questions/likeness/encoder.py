@@ -1,6 +1,5 @@
-"""The language model that turns a question into a vector. It runs here, and is sent nothing."""
+"""The language model that turns a question into a vector. It runs on this machine."""
 
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,8 +12,6 @@ HUB_MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 BATCH = 32
 
-_registering = threading.Lock()
-
 
 class Encoder:
     def __init__(self, source: str, downloads: Path) -> None:
@@ -23,11 +20,10 @@ class Encoder:
         from fastembed import TextEmbedding
         from fastembed.common.model_description import ModelSource, PoolingType
 
-        with _registering:
-            if all(each["model"] != HUB_MODEL for each in TextEmbedding.list_supported_models()):
-                TextEmbedding.add_custom_model(
-                    HUB_MODEL, PoolingType.MEAN, True, ModelSource(hf=HUB_MODEL), DIMENSIONS
-                )
+        if all(each["model"] != HUB_MODEL for each in TextEmbedding.list_supported_models()):
+            TextEmbedding.add_custom_model(
+                HUB_MODEL, PoolingType.MEAN, True, ModelSource(hf=HUB_MODEL), DIMENSIONS
+            )
         self.source = source
         folder = None if source == HUB_MODEL else str(Path(source).expanduser())
         self._model = TextEmbedding(

@@ -78,7 +78,6 @@ class Question(models.Model):
     priority = models.FloatField(default=1)
     matters = models.BooleanField(default=False)
     shows_no_link = models.BooleanField(default=False)
-    tracks_usage = models.BooleanField(default=False)
     tracks_usage_since = models.DateTimeField(null=True, blank=True)
 
     class Meta:

@@ -50,10 +50,11 @@ class Route:
 def next_question(request: HttpRequest, household: Household) -> HttpResponse:
     if (listed := Route.of(request).listed) is not None:
         return _show_chosen(request, household, queries.first_open(listed))
-    if _has_finished_a_round(request, household):
-        return _show(request, household, None, is_pause=True)
+    upcoming = routing.current_round(household)
+    if "after" in request.GET and upcoming.done == 0 and upcoming.length > 0:
+        return _show(request, household, None, upcoming, is_pause=True)
     question, held_back = routing.next_question(household, now=timezone.now())
-    return _show(request, household, question, held_back=held_back[:MAX_LISTED])
+    return _show(request, household, question, upcoming, held_back=held_back[:MAX_LISTED])
 
 
 @for_household
@@ -120,13 +121,6 @@ def _respond(request: HttpRequest, household: Household, question: Question) -> 
     return answering.answer(household, question, request.POST.get("value", ""), now=now)
 
 
-def _has_finished_a_round(request: HttpRequest, household: Household) -> bool:
-    if "after" not in request.GET:
-        return False
-    upcoming = routing.current_round(household)
-    return upcoming.done == 0 and upcoming.length > 0
-
-
 def _show_chosen(
     request: HttpRequest, household: Household, question: Question | None
 ) -> HttpResponse:
@@ -136,7 +130,11 @@ def _show_chosen(
 
 
 def _show(
-    request: HttpRequest, household: Household, question: Question | None, **details: object
+    request: HttpRequest,
+    household: Household,
+    question: Question | None,
+    upcoming: routing.Round | None = None,
+    **details: object,
 ) -> HttpResponse:
     answers = queries.answers_to_review(household)
     context = {
@@ -144,7 +142,7 @@ def _show(
         "current": question and answers.filter(question=question).first(),
         "was_closed": "closed" in request.GET,
         "typed": request.POST.get("value", ""),
-        "round": routing.current_round(household),
+        "round": upcoming or routing.current_round(household),
         "route": Route.of(request),
         "last": _last_event(request, household),
         "answered": answers.filter(state=State.ANSWERED).count(),

@@ -106,5 +106,7 @@ def _onward(request: HttpRequest, question: Question, action: str) -> HttpRespon
     messages.success(request, said[action] % {"text": question.text})
     if action not in ("approve", "reject"):
         return redirect("moderate", question.pk)
-    waiting = triage.listed(Status.PENDING).filter(pk__gt=question.pk).first()
+    waiting = (
+        Question.objects.filter(status=Status.PENDING, pk__gt=question.pk).order_by("pk").first()
+    )
     return redirect("moderate", waiting.pk) if waiting else redirect("queue")

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test import Client
 
-from questions import asking, moderation, notices, triage
+from questions import asking, evidence, moderation, notices, triage
 from questions.concerns import concerns_about
 from questions.likeness.comparing import compare_new
 from questions.models import Answer, Decision, Question, Report, Status
@@ -166,7 +166,7 @@ def test_reports_are_limited(api, household):
 
 @pytest.mark.parametrize("form", [{"action": "keep"}, {"action": "save", "restates_usage": "on"}])
 def test_a_question_that_tracks_usage_needs_a_look_until_it_gets_one(client, moderator, form):
-    question = QuestionFactory(tracks_usage=True)
+    question = QuestionFactory(tracks_usage_since=NOW)
     assert "Tracks usage suspiciously well" in text_of(client.get("/moderate/?status=flagged"))
     client.post(
         f"/moderate/{question.pk}/",
@@ -175,13 +175,25 @@ def test_a_question_that_tracks_usage_needs_a_look_until_it_gets_one(client, mod
     assert "Nothing needs a look" in text_of(client.get("/moderate/?status=flagged"))
 
 
+def test_the_flag_keeps_its_first_time_and_goes_with_the_evidence():
+    question = QuestionFactory()
+
+    def since_after(track_usage):
+        evidence.record_routing({}, [], show_no_link=[], track_usage=track_usage)
+        return Question.objects.get().tracks_usage_since
+
+    first = since_after([question.key])
+    assert first is not None
+    assert (since_after([question.key]), since_after([])) == (first, None)
+
+
 def test_the_edition_moves_with_every_change_to_a_list(moderator):
     editions = [triage.edition()]
     for change in [
         lambda: waiting(1),
         lambda: compare_new(None, now=NOW),
         lambda: moderation.approve(Question.objects.get(), by=moderator, now=NOW),
-        lambda: Question.objects.update(tracks_usage=True),
+        lambda: Question.objects.update(tracks_usage_since=NOW),
         lambda: asking.report(HouseholdFactory(), Question.objects.get(), "unclear", "", now=NOW),
     ]:
         change()
