@@ -3,14 +3,18 @@
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from rest_framework import serializers, status
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from audits import learned
 from audits.explanation import audit_of
-from audits.overview import Overview, overview_of
+from audits.groups import Alike
+from audits.history import history_of
+from audits.overview import overview_of
+from audits.rhythm import rhythm_of
+from audits.zooms import Zoom
 from households.api import ForHousehold
 from modeling.models import Fit
 from questions.api.serializers import QuestionSerializer
@@ -30,17 +34,53 @@ class StandingSerializer(serializers.Serializer[Any]):
     peers = PeersSerializer(allow_null=True, help_text="Null if too few homes have these dates.")
 
 
-class PointSerializer(serializers.Serializer[Any]):
-    last_day = serializers.DateField()
-    kwh = serializers.FloatField(allow_null=True)
-    average = serializers.FloatField(allow_null=True)
-    efficient = serializers.FloatField(allow_null=True)
+class AlikeSerializer(serializers.Serializer[Any]):
+    answers = serializers.SerializerMethodField(
+        help_text="What these homes share, by question key."
+    )
+    homes = serializers.IntegerField(help_text="Rounded down.")
+    average = serializers.FloatField()
+
+    def get_answers(self, alike: Alike) -> dict[str, str]:
+        return {question.key: answer for question, answer in alike.answers}
+
+
+class RhythmSerializer(serializers.Serializer[Any]):
+    weekdays = serializers.ListField(child=serializers.FloatField(), allow_null=True)
+    weekends = serializers.ListField(child=serializers.FloatField(), allow_null=True)
+    always_on_watts = serializers.IntegerField()
 
 
 class UsageSerializer(serializers.Serializer[Any]):
     standing = StandingSerializer(allow_null=True, help_text="Null without four weeks of readings.")
-    days = PointSerializer(many=True)
-    months = PointSerializer(many=True)
+    homes_like_mine = AlikeSerializer(allow_null=True)
+    typical_day = RhythmSerializer(allow_null=True, help_text="In kWh for each hour.")
+
+
+class WishSerializer(serializers.Serializer[Any]):
+    zoom = serializers.ChoiceField(Zoom.choices, default=Zoom.MONTH)
+    day = serializers.DateField(default=None, help_text="Any day in the period.")
+
+
+class BarSerializer(serializers.Serializer[Any]):
+    start = serializers.DateTimeField()
+    kwh = serializers.FloatField(allow_null=True)
+    export_kwh = serializers.FloatField(allow_null=True)
+    is_gap = serializers.BooleanField(help_text="Readings are missing.")
+    average = serializers.FloatField(allow_null=True)
+    efficient = serializers.FloatField(allow_null=True)
+
+
+class HistorySerializer(serializers.Serializer[Any]):
+    start = serializers.DateField(source="period.start")
+    end = serializers.DateField(source="period.end", help_text="Excluded.")
+    kwh = serializers.FloatField(allow_null=True, help_text="Not scaled up for gaps.")
+    export_kwh = serializers.FloatField(allow_null=True)
+    missing_days = serializers.IntegerField()
+    from_bills = serializers.BooleanField()
+    percent_from_previous = serializers.IntegerField(source="previous.percent", allow_null=True)
+    percent_from_last_year = serializers.IntegerField(source="last_year.percent", allow_null=True)
+    bars = BarSerializer(many=True)
 
 
 class CardSerializer(serializers.Serializer[Any]):
@@ -91,8 +131,31 @@ class MyUsage(ForHousehold):
 
     @extend_schema(summary="My usage, beside other homes'")
     def get(self, request: Request) -> Response:
-        usage = overview_of(self.household) or Overview(None, [], [], months_from_bills=False)
+        overview = overview_of(self.household)
+        usage = {
+            "standing": overview and overview.standing,
+            "homes_like_mine": overview and overview.alike,
+            "typical_day": overview and rhythm_of(self.household, overview.last_day),
+        }
         return Response(self.get_serializer(usage).data)
+
+
+class MyHistory(ForHousehold):
+    serializer_class = HistorySerializer
+
+    @extend_schema(
+        summary="A year, month, week or day of my usage",
+        parameters=[WishSerializer],
+        responses={200: HistorySerializer, 204: None},
+    )
+    def get(self, request: Request) -> Response:
+        """The nearest period with readings. A home that has none gets 204."""
+        wish = WishSerializer(data=request.query_params)
+        wish.is_valid(raise_exception=True)
+        zoom, day = Zoom(wish.validated_data["zoom"]), wish.validated_data["day"]
+        if (history := history_of(self.household, zoom, day)) is None:
+            return Response(status=status.HTTP_204_NO_CONTENT)
+        return Response(self.get_serializer(history).data)
 
 
 class MyAudit(ForHousehold):

@@ -1,20 +1,23 @@
-"""The comparison's charts."""
-
-from collections.abc import Sequence
+"""The usage page's charts."""
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from audits.groups import Alike
+from audits.history import History
 from audits.models import PeerFigures
-from audits.overview import Point
+from audits.rhythm import Rhythm
 from audits.standing import Standing
-from households.charts import Chart, Series
+from audits.zooms import Against, Zoom
+from households.charts import Chart, Look, Series
 
 
-def beside_others(standing: Standing, peers: PeerFigures) -> Chart:
-    labels = [_("Efficient homes"), _("Average home"), _("Your home")]
-    kwh = Series(_("kWh in 30 days"), "bars", [peers.efficient, peers.average, standing.kwh])
-    return Chart("beside", _("Home"), labels, [kwh], mine=2, horizontal=True)
+def beside_others(standing: Standing, peers: PeerFigures, alike: Alike | None) -> Chart:
+    bars = {_("Efficient homes"): peers.efficient, _("Average home"): peers.average}
+    bars |= {_("Homes like yours"): alike.average} if alike else {}
+    bars[_("Your home")] = standing.kwh
+    kwh = Series(_("kWh in 30 days"), "bars", list(bars.values()))
+    return Chart("beside", _("Home"), list(bars), [kwh], mine=len(bars) - 1, horizontal=True)
 
 
 def line_up(standing: Standing, peers: PeerFigures) -> Chart | None:
@@ -26,20 +29,59 @@ def line_up(standing: Standing, peers: PeerFigures) -> Chart | None:
     return Chart("line-up", _("Group"), labels, [kwh], mine=standing.band)
 
 
-def by_day(days: Sequence[Point]) -> Chart | None:
-    return _history("days", _("Day"), "j M", days)
+def of_history(history: History, against: Against) -> Chart | None:
+    bars = history.bars
+    series = [Series(_("Your home"), "bars", [bar.kwh for bar in bars])]
+    if history.export_kwh:
+        series.append(Series(_("Sent to the grid"), "other bars", [bar.export_kwh for bar in bars]))
+    series += [
+        line for line in _lines(history)[against] if any(each is not None for each in line.values)
+    ]
+    heading, spelling = {
+        Zoom.YEAR: (_("Month"), "M"),
+        Zoom.MONTH: (_("Day"), "j M"),
+        Zoom.WEEK: (_("Day"), "D j"),
+        Zoom.DAY: (_("From"), "H:i"),
+    }[history.zoom]
+    labels = [date_format(bar.start, spelling) for bar in bars]
+    gaps = [place for place, bar in enumerate(bars) if bar.is_gap]
+    return Chart("history", heading, labels, series, gaps=gaps) if bars else None
 
 
-def by_month(months: Sequence[Point]) -> Chart | None:
-    return _history("months", _("Month"), "M Y", months)
+def comparisons(history: History) -> dict[Against, str]:
+    """Those that have something to draw, with their names."""
+    return {
+        against: line.label
+        for against, (line, *_others) in _lines(history).items()
+        if any(value is not None for value in line.values)
+    }
 
 
-def _history(name: str, heading: str, dates: str, points: Sequence[Point]) -> Chart | None:
-    series = [Series(_("Your home"), "bars", [point.kwh for point in points])]
-    if any(point.average is not None for point in points):
-        series += [
-            Series(_("Average home"), "average", [point.average for point in points]),
-            Series(_("Efficient homes"), "efficient", [point.efficient for point in points]),
-        ]
-    labels = [date_format(point.last_day, dates) for point in points]
-    return Chart(name, heading, labels, series) if points else None
+def typical_day(rhythm: Rhythm) -> Chart:
+    days: list[tuple[str, Look, list[float] | None]] = [
+        (_("Weekdays"), "line", rhythm.weekdays),
+        (_("Weekends"), "efficient", rhythm.weekends),
+    ]
+    series = [Series(label, look, kwh) for label, look, kwh in days if kwh]
+    return Chart("typical", _("From"), [f"{hour:02}:00" for hour in range(24)], series)
+
+
+def _lines(history: History) -> dict[Against, list[Series]]:
+    bars = history.bars
+    before = {
+        Zoom.MONTH: _("The month before"),
+        Zoom.WEEK: _("The week before"),
+        Zoom.DAY: _("The day before"),
+    }.get(history.zoom)
+    return {
+        Against.OTHERS: [
+            Series(_("Average home"), "average", [bar.average for bar in bars]),
+            Series(_("Efficient homes"), "efficient", [bar.efficient for bar in bars]),
+        ],
+        Against.PREVIOUS: [
+            Series(before or "", "average", [bar.previous for bar in bars if before])
+        ],
+        Against.LAST_YEAR: [
+            Series(_("A year earlier"), "average", [bar.last_year for bar in bars])
+        ],
+    }

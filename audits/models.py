@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from households.models import Household
+from questions.models import Question
 
 
 class Comparison(models.Model):
@@ -56,3 +57,28 @@ class Heard(models.Model):
 
     def __str__(self) -> str:
         return f"Heard by household {self.household_id}"
+
+
+class GroupingQuestion(models.Model):
+    """A question whose answers divide the homes for "homes like yours", in order of `pk`."""
+
+    question = models.OneToOneField(Question, models.CASCADE, related_name="grouping")
+
+    def __str__(self) -> str:
+        return f"Grouping by question {self.question_id}"
+
+
+class GroupFigures(models.Model):
+    """Like a window's `PeerFigures`, for the homes that share some answers."""
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="groups")
+    last_day = models.DateField()
+    answers = models.JSONField()  # pairs of a question's key and its answer
+    homes = models.PositiveIntegerField()  # rounded down
+    average = models.FloatField()
+
+    class Meta:
+        indexes = [models.Index(fields=["comparison", "last_day"])]
+
+    def __str__(self) -> str:
+        return f"Group up to {self.last_day}"

@@ -5,17 +5,39 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from datetime import date
 from itertools import compress
+from typing import Self
 
 from audits import queries
 from audits.models import Comparison, PeerFigures, Span
 from households.models import Household
 from households.queries import participants
-from meters import readings
+from meters import extent, readings
 from meters.usage import WINDOW_DAYS, DailyUsage, Period
 
 HISTORY_DAYS = 400
 USUAL_LAG_DAYS = 7
-ABOUT_AVERAGE_PERCENT = 3
+SMALL_PERCENT = 3
+
+
+@dataclass(frozen=True)
+class Difference:
+    percent: int
+
+    @classmethod
+    def of(cls, kwh: float, other: float) -> Self:
+        return cls(round(100 * (kwh / other - 1)) if other else 0)
+
+    @property
+    def size(self) -> int:
+        return abs(self.percent)
+
+    @property
+    def is_small(self) -> bool:
+        return self.size < SMALL_PERCENT
+
+    @property
+    def is_less(self) -> bool:
+        return self.percent < 0 and not self.is_small
 
 
 @dataclass(frozen=True)
@@ -28,22 +50,13 @@ class Standing:
     peers: PeerFigures | None
 
     @property
-    def percent_from_average(self) -> int:
-        average = self.peers.average if self.peers else 0
-        return round(100 * (self.kwh / average - 1)) if average else 0
-
-    @property
-    def percent_gap(self) -> int:
-        return abs(self.percent_from_average)
-
-    @property
-    def is_about_average(self) -> bool:
-        return self.percent_gap < ABOUT_AVERAGE_PERCENT
+    def from_average(self) -> Difference:
+        return Difference.of(self.kwh, self.peers.average if self.peers else 0)
 
     @property
     def is_efficient(self) -> bool:
         peers = self.peers
-        return peers is not None and self.kwh <= peers.efficient and not self.is_about_average
+        return peers is not None and self.kwh <= peers.efficient and not self.from_average.is_small
 
     @property
     def tenths_using_more(self) -> int:
@@ -64,7 +77,7 @@ def own_usage(household: Household) -> DailyUsage | None:
     """A little over a year, up to the newest reading. A stray one years later is passed over."""
     home = participants().filter(pk=household.pk)
     newest_stretch, before = None, date.max
-    while newest := readings.newest_days(home, before=before).get(household.pk):
+    while newest := extent.newest_days(home, before=before).get(household.pk):
         usage = readings.daily_usage(home, Period.window_to(newest, HISTORY_DAYS))
         if _latest_window_end(usage):
             return usage

@@ -7,7 +7,6 @@ from audits import newsletter, peers, queries
 from jobs.models import Lane
 from jobs.operations import enqueue_unless_failing
 from jobs.registry import Progress, job
-from modeling.queries import usage_revision
 
 
 @job(_("Update the comparison"), Lane.QUICK)
@@ -18,7 +17,7 @@ def refresh_comparison(progress: Progress) -> None:
 @shared_task
 def watch_comparison() -> None:
     newest = queries.newest_comparison()
-    if newest is None or newest.revision != usage_revision():
+    if newest is None or newest.revision != peers.revision():
         enqueue_unless_failing(refresh_comparison, now=timezone.now())
 
 

@@ -1,9 +1,10 @@
 from django.urls import path
 
-from audits import consumers, views
+from audits import consumers, usage_views, views
 
 urlpatterns = [
-    path("usage/", views.usage, name="usage"),
+    path("usage/", usage_views.usage, name="usage"),
+    path("operate/study/groups/", usage_views.grouping, name="grouping"),
     path("audit/", views.audit, name="audit"),
     path("audit/glance/", views.glance, name="glance"),
     path("learned/", views.what_we_learned, name="learned"),

@@ -6,40 +6,23 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from audits import charts, learned, news, queries
+from audits import learned, news, queries
 from audits.explanation import audit_of
-from audits.overview import overview_of
 from households import privacy
 from households.access import for_household
 from households.models import Household
 from households.queries import household_of
+from meters.queries import published_imports
 from questions import subjects, values
 from questions.queries import own_event, unseen_questions
 
 
 @for_household
-def usage(request: HttpRequest, household: Household) -> HttpResponse:
-    context = _shared_context(household) | {"news": news.news_for(household)}
-    if overview := overview_of(household):
-        standing = overview.standing
-        context |= {
-            "has_readings": True,
-            "standing": standing,
-            "days": charts.by_day(overview.days),
-            "months": charts.by_month(overview.months),
-            "months_from_bills": overview.months_from_bills,
-        }
-        if standing and standing.peers:
-            context["beside"] = charts.beside_others(standing, standing.peers)
-            context["line_up"] = charts.line_up(standing, standing.peers)
-    return render(request, "audits/usage.html", context)
-
-
-@for_household
 def audit(request: HttpRequest, household: Household) -> HttpResponse:
-    context = _shared_context(household)
+    context = shared_context(household)
     fit, standing, explained = audit_of(household)
     context |= {"fit": fit, "standing": standing, "audit": explained}
+    context["has_own_readings"] = published_imports().filter(owner=household).exists()
     if explained and explained.cards:
         news.note_audit_seen(household)
     return render(request, "audits/audit.html", context)
@@ -88,7 +71,7 @@ def what_if(request: HttpRequest, household: Household, question_id: int) -> Htt
     return render(request, "audits/_what_if.html", context)
 
 
-def _shared_context(household: Household) -> dict[str, Any]:
+def shared_context(household: Household) -> dict[str, Any]:
     occupancy = household.occupancies.order_by("pk").last()
     return {
         # Read before the page's data, so that a fit in between brings a refresh.

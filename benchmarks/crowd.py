@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import write_crowd_study
-from meters.formats.table import Source
+from meters.formats.sources import Source
 from meters.usage import OUTCOME_DAYS
 from modeling.methods.survey import Survey
 
@@ -31,11 +31,11 @@ def load(seed: int, *options: str) -> CrowdStudy:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_crowd_study(folder, "--seed", str(seed), *options)
-        _, rows = read_questions(Source.open(folder / "questions.csv"))
+        _, rows = read_questions(Source.at(folder / "questions.csv"))
         questions = {question.key: question for question in rows.values()}
 
         def survey(homes: Path) -> Survey:
-            answers = read_answers(Source.open(homes / "answers.csv"), questions)
+            answers = read_answers(Source.at(homes / "answers.csv"), questions)
             kwh = pd.read_csv(homes / "usage.csv", index_col="meter").kwh[answers.index]
             choices = {key: question.options for key, question in questions.items()}
             return Survey(answers, kwh.to_numpy() * OUTCOME_DAYS / DAYS_IN_BILL, choices)

@@ -42,13 +42,13 @@ def visit(
 ) -> Iterator[float]:
     """Yields how long each choice of a question took."""
     from households.operations import enrol_surveyed
-    from meters.importing import utility_meters
     from meters.operations import house_surveyed
+    from meters.writing import meters_of
     from questions import answering, queries, routing
 
     truth, patience = crowd.everything.answers.iloc[home], crowd.patience[home]
     (household,) = enrol_surveyed([truth.name], now=next(clock))
-    house_surveyed({household: utility_meters([truth.name])[truth.name]})
+    house_surveyed({household: meters_of(None, [truth.name])[truth.name]})
     for _ in range(MOST_ASKED):
         started = time.perf_counter()
         question, held_back = routing.next_question(household, now=next(clock), rng=rng)

@@ -15,7 +15,8 @@ SECONDS_BETWEEN = {
     "audits.tasks.watch_news": 30,
     "jobs.tasks.recover_lost_jobs": 10,
     "jobs.tasks.forget_old_jobs": 3600,
-    "meters.tasks.discard_abandoned_imports": 3600,
+    "meters.tasks.watch_meters": 5,
+    "meters.tasks.watch_leftovers": 60,
     "energyminder.tasks.discard_old_exports": 600,
     "households.tasks.clear_sessions": 3600,
 }

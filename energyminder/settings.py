@@ -197,6 +197,7 @@ SPECTACULAR_SETTINGS = {
         "QuestionVerdict": "questions.models.Verdict",
         "FitVerdict": "modeling.models.Fit.Verdict",
         "JobStatus": "jobs.models.Status",
+        "DeliveryStatus": "meters.uploads.api.STATUSES",
     },
 }
 

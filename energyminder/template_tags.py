@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+from datetime import datetime
 from decimal import Decimal
 
 from django import template
@@ -52,6 +53,17 @@ def amount(number: float) -> str:
 
 
 @register.filter
+def kwh(number: float) -> str:
+    """Tenths matter for a day, and not for a month."""
+    return amount(round(number) if number >= 100 else number)
+
+
+@register.filter
+def moment(iso: str) -> datetime:
+    return datetime.fromisoformat(iso)
+
+
+@register.filter
 def signed(number: float) -> str:
     size = amount(abs(number))
     return size if size == "0" else ("+" if number > 0 else "−") + size
@@ -83,11 +95,11 @@ def cell(value: Value) -> str:
 
 
 @register.filter
-def money(kwh: float, study: Study) -> str:
+def money(energy: float, study: Study) -> str:
     """What this many kWh cost, without a sign; empty if the study has no price."""
     if study.price_per_kwh is None:
         return ""
-    cost = abs(kwh) * float(study.price_per_kwh)
-    places = 2 if cost < 1 else 0
+    cost = abs(energy) * float(study.price_per_kwh)
+    places = 2 if cost < 10 else 0
     space = "\xa0" if study.currency.isalpha() else ""
     return study.currency + space + number_format(f"{cost:.{places}f}", force_grouping=True)

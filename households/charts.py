@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-Look = Literal["bars", "other bars", "dots", "other dots", "range", "average", "efficient"]
+Look = Literal["bars", "other bars", "dots", "other dots", "range", "average", "efficient", "line"]
 Value = float | tuple[float, float] | None
 
 
@@ -26,12 +26,14 @@ class Chart:
     horizontal: bool = False
     names_axis: bool = False  # with the heading, where the labels do not speak for themselves
     all_labels: bool = False  # otherwise they are thinned out to fit
+    gaps: Sequence[int] = ()  # the places where readings are missing, which are shaded
 
     @property
     def spec(self) -> dict[str, Any]:
         return asdict(self)
 
     @property
-    def rows(self) -> list[tuple[str, tuple[Value, ...]]]:
+    def rows(self) -> list[tuple[str, tuple[Value, ...], bool]]:
         cells = zip(*(series.values for series in self.series), strict=True)
-        return list(zip(self.labels, cells, strict=True))
+        is_gap = (place in self.gaps for place in range(len(self.labels)))
+        return list(zip(self.labels, cells, is_gap, strict=True))

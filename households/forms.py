@@ -106,3 +106,13 @@ class TokenForm(forms.Form):
     name = forms.CharField(
         label=_("Name"), max_length=80, help_text=_("What it is for, such as “My notebook”.")
     )
+    feed_only = forms.BooleanField(
+        label=_("Only for sending meter readings"),
+        required=False,
+        help_text=_("For a nightly feed. Such a token can read nothing of the study."),
+    )
+
+    def __init__(self, *args: Any, user: User) -> None:
+        super().__init__(*args)
+        if not user.is_operator:
+            del self.fields["feed_only"]

@@ -60,11 +60,11 @@ def revise_consent_text(text: str) -> None:
 
 
 @transaction.atomic
-def lock_time_zone() -> ZoneInfo:
+def lock_time_zone(zone: ZoneInfo) -> None:
     """Days are cut by the zone, so it cannot change once readings are stored."""
-    zone = queries.current_study().zone
+    if queries.current_study().zone != zone:
+        raise ValidationError(_("The study's time zone has just changed. Please try again."))
     Study.objects.filter(time_zone_locked=False).update(time_zone=zone.key, time_zone_locked=True)
-    return zone
 
 
 def set_access(user: User, roles: Collection[str], *, active: bool, by: User) -> None:

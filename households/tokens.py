@@ -14,13 +14,17 @@ MAX_TOKENS = 20
 
 
 @transaction.atomic
-def issue(user: User, name: str, *, now: datetime) -> str:
+def issue(user: User, name: str, *, now: datetime, feed_only: bool = False) -> str:
     if user.api_tokens.count() >= MAX_TOKENS:
         raise ValidationError(
             _("An account has at most %(most)s tokens. Revoke one first.") % {"most": MAX_TOKENS}
         )
+    if feed_only and not user.is_operator:
+        raise ValidationError(_("Only an operator's token can send readings."))
     secret = f"em_{secrets.token_urlsafe(32)}"
-    token = ApiToken(user=user, name=name, digest=_digest(secret), created_at=now)
+    token = ApiToken(
+        user=user, name=name, digest=_digest(secret), created_at=now, feed_only=feed_only
+    )
     token.clean_fields(exclude=["last_used_on"])
     token.save()
     return secret

@@ -26,11 +26,12 @@ def consent(request: HttpRequest) -> HttpResponse:
 
 
 def api_tokens(request: HttpRequest) -> HttpResponse:
-    user, form, secret = signed_in_user(request), TokenForm(request.POST or None), ""
+    user = signed_in_user(request)
+    form, secret = TokenForm(request.POST or None, user=user), ""
     if form.is_valid():
         try:
-            secret = tokens.issue(user, form.cleaned_data["name"], now=timezone.now())
-            form = TokenForm()
+            secret = tokens.issue(user, **form.cleaned_data, now=timezone.now())
+            form = TokenForm(user=user)
         except ValidationError as error:
             form.add_error(None, error)
     context = {

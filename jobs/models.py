@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 class Lane(models.TextChoices):
     QUICK = "quick"
     LONG = "long"
+    FILES = "files"  # someone is watching a page, and should not wait for a refit
 
 
 class Status(models.TextChoices):

@@ -1,7 +1,5 @@
 """Cutting readings into a study's days, and packing a day's intervals into bytes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -10,18 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-# Seconds count from the day's own start. The sign bit of kwh marks export.
-PACKED = np.dtype([("start", "<i4"), ("end", "<i4"), ("kwh", "<f4")])
+from meters.formats.rows import ESTIMATE, LANE, spread
+from meters.formats.spill import is_ascending
 
-
-@dataclass(frozen=True)
-class CutDay:
-    meter: str
-    day: date
-    import_kwh: float
-    export_kwh: float
-    import_seconds: int
-    intervals: bytes
+# Seconds count from the day's own start. The rest is as in `meters.formats.rows`.
+PACKED = np.dtype([("start", "<i4"), ("end", "<i4"), ("kwh", "<f4"), ("marks", "u1")])
 
 
 def midnights(first: date, days: int, zone: ZoneInfo) -> NDArray[np.int64]:
@@ -34,40 +25,52 @@ def day_of(seconds: int, zone: ZoneInfo) -> date:
     return datetime.fromtimestamp(seconds, zone).date()
 
 
-def cut_into_days(rows: pd.DataFrame, zone: ZoneInfo) -> Iterator[CutDay]:
-    """An interval that crosses midnight is shared between its days by time."""
-    if rows.empty:
-        return
+def cut_into_days(rows: pd.DataFrame, zone: ZoneInfo) -> pd.DataFrame:
+    """A row for each meter and day, with the fields of a `MeterDay`.
+
+    An interval that crosses midnight is shared between its days by time.
+    """
     first = day_of(rows.start.min(), zone)
     edges = midnights(first, (day_of(rows.end.max(), zone) - first).days + 1, zone)
-    starts, ends = rows.start.to_numpy(), rows.end.to_numpy()
-    first_day = np.searchsorted(edges, starts, side="right") - 1
-    pieces = np.searchsorted(edges, ends, side="left") - first_day
-    row = np.repeat(np.arange(len(rows)), pieces)
-    day = first_day[row] + np.arange(len(row)) - (pieces.cumsum() - pieces)[row]
-    meter = rows.meter.cat.codes.to_numpy()[row]
-    order = np.lexsort((day, meter))
-    row, day, meter = row[order], day[order], meter[order]
+    pieces = _pieces(rows, edges)
+    meter_day = pieces.meter.to_numpy(np.int64) * LANE + pieces.day.to_numpy()
+    if not is_ascending(meter_day):
+        order = meter_day.argsort(kind="stable")
+        pieces, meter_day = pieces.iloc[order], meter_day[order]
+    opens = np.flatnonzero(np.r_[True, meter_day[1:] != meter_day[:-1]])
 
-    packed = np.empty(len(row), PACKED)
-    packed["start"] = np.maximum(starts[row], edges[day]) - edges[day]
-    packed["end"] = np.minimum(ends[row], edges[day + 1]) - edges[day]
-    seconds = packed["end"] - packed["start"]
-    packed["kwh"] = kwh = rows.kwh.to_numpy()[row] * (seconds / (ends - starts)[row])
-    imported = ~np.signbit(kwh)
-
-    opens = np.flatnonzero(np.r_[True, (np.diff(meter) != 0) | (np.diff(day) != 0)])
-    totals = [
-        np.add.reduceat(np.where(wanted, amount, 0), opens).tolist()
-        for wanted, amount in [(imported, kwh), (~imported, -kwh), (imported, seconds)]
-    ]
-    names = list(rows.meter.cat.categories)
-    for (low, high), *sums in zip(pairwise([*opens, len(row)]), *totals, strict=True):
-        when = first + timedelta(int(day[low]))
-        yield CutDay(names[meter[low]], when, sums[0], sums[1], sums[2], packed[low:high].tobytes())
+    midnight, kwh = edges[pieces.day.to_numpy()], pieces.kwh.to_numpy()
+    packed = np.empty(len(pieces), PACKED)
+    packed["start"] = start = pieces.start.to_numpy() - midnight
+    packed["end"] = end = pieces.end.to_numpy() - midnight
+    packed["kwh"], packed["marks"] = kwh, pieces.marks
+    imported, content = ~np.signbit(kwh), packed.tobytes()
+    spans = pairwise((np.r_[opens, len(packed)] * PACKED.itemsize).tolist())
+    return pd.DataFrame(
+        {
+            "meter": meter_day[opens] // LANE,
+            "day": np.datetime64(first) + meter_day[opens] % LANE,
+            "import_kwh": np.add.reduceat(np.maximum(kwh, 0), opens) + 0.0,
+            "export_kwh": 0.0 - np.add.reduceat(np.minimum(kwh, 0), opens),
+            "import_seconds": np.add.reduceat((end - start) * imported, opens),
+            "has_estimates": np.bitwise_or.reduceat(pieces.marks.to_numpy(), opens) & ESTIMATE > 0,
+            "intervals": np.array([content[low:high] for low, high in spans], dtype=object),
+        }
+    )
 
 
 def unpack(intervals: bytes | memoryview) -> NDArray[np.float64]:
-    """Rows of start, end and kWh."""
+    """Rows of start, end, kWh and marks."""
     packed = np.frombuffer(intervals, PACKED)
-    return np.column_stack([packed["start"], packed["end"], packed["kwh"]]).astype(float)
+    return np.column_stack([packed[name] for name in ("start", "end", "kwh", "marks")])
+
+
+def _pieces(rows: pd.DataFrame, edges: NDArray[np.int64]) -> pd.DataFrame:
+    day = edges.searchsorted(rows.start.to_numpy(), side="right") - 1
+    if (rows.end.to_numpy() <= edges[1:][day]).all():
+        return rows.assign(day=day)
+    row, later = spread(edges.searchsorted(rows.end.to_numpy()) - day)
+    rows, day = rows.iloc[row], day[row] + later
+    start, end = np.maximum(rows.start, edges[day]), np.minimum(rows.end, edges[day + 1])
+    kwh = rows.kwh * ((end - start) / (rows.end - rows.start))
+    return rows.assign(start=start, end=end, kwh=kwh, day=day)

@@ -1,117 +1,136 @@
-"""Storing readings: written unseen in short batches, then published in one step."""
+"""An import's life: written unseen, published in one step, and perhaps undone."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
-from itertools import islice
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from pathlib import PurePath
-from typing import TypeVar
 from zoneinfo import ZoneInfo
 
-import numpy as np
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from households.models import Household, User
 from households.operations import lock_time_zone
+from households.queries import current_study
 from jobs.registry import Progress
-from meters.days import PACKED, cut_into_days, day_of
-from meters.formats.readings import Readings, is_bill
-from meters.models import Bill, Import, Meter, MeterDay
+from meters import writing
+from meters.formats.readings import Readings
+from meters.models import Bill, Import, Meter, MeterDay, Occupancy
 from meters.queries import published_imports
+from meters.reports import report_of
 
-T = TypeVar("T")
+OWN_METER = "own"
+READING_SHARE = 0.7  # of the time that an import takes, for showing progress
+ABANDONED_AFTER = timedelta(hours=2)
 
-BATCH = 2000
-ABANDONED_AFTER = timedelta(days=1)
+
+@dataclass(frozen=True)
+class Stored:
+    imports: list[Import]
+    is_new: bool  # otherwise all of them had been stored before
 
 
-def store_readings(files: Sequence[Readings], progress: Progress = lambda share: None) -> int:
-    """Store all of the files or none, later ones correcting earlier ones. Count the new ones."""
-    zone = lock_time_zone()
+def store_readings(
+    files: Iterable[Readings],
+    progress: Progress = lambda share: None,
+    *,
+    owner: Household | None = None,
+    channel: str = Import.Channel.COMMAND,
+    by: User | None = None,
+) -> Stored:
+    """Store all of the files or none, later ones correcting earlier ones.
+
+    A household has one meter of its own, whatever ids its files name.
+    """
+    zone = current_study().zone
     sources: dict[str, Import] = {}
     drafts: list[Import] = []
-    written, total = 0, sum(len(readings.rows) for readings in files)
     try:
         for readings in files:
-            digest = readings.digest
-            source = sources.pop(digest, None) or published_imports().filter(digest=digest).first()
-            if source is None:
-                source = Import.objects.create(name=PurePath(readings.file).name, digest=digest)
+            if owner:
+                readings = readings.as_one_meter(readings.meters, OWN_METER)
+            digest = readings.summary.digest
+            same = published_imports().filter(
+                owner=owner, channel__in=_alike(channel), digest=digest
+            )
+            if (source := sources.pop(digest, None) or same.first()) is None:
+                source = Import.objects.create(
+                    name=PurePath(readings.name).name[-255:],
+                    owner=owner,
+                    channel=channel,
+                    by=by,
+                    digest=digest,
+                    report=report_of(readings, zone),
+                )
                 drafts.append(source)
-                for rows in _write(source, readings, zone):
-                    written += rows
-                    progress(written / total)
+                for share in writing.write(source, readings, zone):
+                    progress(share)
             sources[digest] = source
-        _publish(list(sources.values()))
+        _publish(list(sources.values()), owner, zone)
     except BaseException:
-        Import.objects.filter(pk__in=[draft.pk for draft in drafts], published_at=None).delete()
+        _erase(_drafts().filter(pk__in=[draft.pk for draft in drafts]))
         raise
-    return len(drafts)
+    return Stored(list(sources.values()), is_new=bool(drafts))
 
 
-def utility_meters(identifiers: Collection[str]) -> dict[str, int]:
-    """The primary key of each of these meters, making those that are new."""
-    meters = Meter.objects.filter(owner=None)
-    new = set(identifiers) - set(meters.values_list("identifier", flat=True))
-    Meter.objects.bulk_create(
-        [Meter(identifier=name) for name in sorted(new)], ignore_conflicts=True
+def undo(source: Import, *, now: datetime) -> None:
+    """What it had replaced counts again at once. `clear_away` then erases its rows."""
+    if not published_imports().filter(pk=source.pk).update(published_at=None, undone_at=now):
+        raise ValidationError(_("That import has been undone already."))
+
+
+def leftovers(*, now: datetime) -> QuerySet[Import]:
+    """Imports that were undone or killed, and whose rows, though not visible, are still there."""
+    has_days, has_bills = (
+        Exists(model.objects.filter(source=OuterRef("pk"))) for model in (MeterDay, Bill)
     )
-    return dict(meters.values_list("identifier", "pk"))
+    undone = Import.objects.exclude(undone_at=None).filter(has_days | has_bills)
+    return undone | _drafts().filter(started_at__lt=now - ABANDONED_AFTER)
 
 
-def discard_abandoned(*, now: datetime) -> None:
-    """What a killed import wrote was never visible; this frees the space."""
-    Import.objects.filter(published_at=None, started_at__lt=now - ABANDONED_AFTER).delete()
+def clear_away(*, now: datetime) -> None:
+    _erase(leftovers(now=now))
 
 
-def _write(source: Import, readings: Readings, zone: ZoneInfo) -> Iterator[int]:
-    """Yield the number of readings in each batch, once it is written."""
-    meters = utility_meters(readings.meters)
-    billed = is_bill(readings.rows)
-    bills = readings.rows.loc[billed, ["meter", "start", "end", "kwh"]]
-    for batch in _batches(bills.itertuples(index=False, name=None)):
-        Bill.objects.bulk_create(
-            Bill(
-                source=source,
-                meter_id=meters[meter],
-                start=datetime.fromtimestamp(start, UTC),
-                end=datetime.fromtimestamp(end, UTC),
-                first_day=day_of(start, zone),
-                last_day=day_of(end - 1, zone),
-                kwh=abs(kwh),
-                is_export=bool(np.signbit(kwh)),
-            )
-            for meter, start, end, kwh in batch
-        )
-        yield len(batch)
-    for days in _batches(cut_into_days(readings.rows[~billed], zone)):
-        MeterDay.objects.bulk_create(
-            MeterDay(
-                source=source,
-                meter_id=meters[cut.meter],
-                day=cut.day,
-                import_kwh=cut.import_kwh,
-                export_kwh=cut.export_kwh,
-                import_seconds=cut.import_seconds,
-                intervals=cut.intervals,
-            )
-            for cut in days
-        )
-        yield sum(len(cut.intervals) for cut in days) // PACKED.itemsize
+def _alike(channel: str) -> list[str]:
+    """Typed entries come and go by themselves, and so never stand in for a file."""
+    typed = Import.Channel.TYPED
+    return [each for each in Import.Channel.values if (each == typed) == (channel == typed)]
+
+
+def _drafts() -> QuerySet[Import]:
+    return Import.objects.filter(published_at=None, undone_at=None)
+
+
+def _erase(imports: QuerySet[Import]) -> None:
+    """An undone one stays in the log. Meters that only these had named go too."""
+    if not imports:
+        return
+    for source in imports:
+        writing.erase(source)
+        if not source.undone_at:
+            source.delete()
+    with transaction.atomic():
+        # Another import may have made its meters, and not yet have written to them.
+        if not _drafts().exists():
+            uses = [
+                model.objects.filter(meter=OuterRef("pk")) for model in (MeterDay, Bill, Occupancy)
+            ]
+            Meter.objects.filter(*(~Exists(use) for use in uses), invitation=None).delete()
 
 
 @transaction.atomic
-def _publish(sources: list[Import]) -> None:
+def _publish(sources: list[Import], owner: Household | None, zone: ZoneInfo) -> None:
     """A file that was stored before is not stored again, but it does become the newest."""
-    newest = published_imports().reverse()[: len(sources)]
-    if list(newest) == sources[::-1]:
+    lock_time_zone(zone)
+    if list(published_imports().filter(owner=owner).reverse()[: len(sources)]) == sources[::-1]:
         return
     now = timezone.now()
     for position, source in enumerate(sources):
         source.published_at = now + timedelta(microseconds=position)
-        source.save(update_fields=["published_at"])
-
-
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, BATCH)):
-        yield batch
+        still_there = Import.objects.filter(pk=source.pk, undone_at=None)
+        if not still_there.update(published_at=source.published_at):
+            raise ValidationError(_("The import was undone before it ended. Please try again."))

@@ -1,4 +1,4 @@
-"""Invitations and occupancies: who gets to see which meter, and for which days."""
+"""Who gets to see which meter and for which days, and whether it counts in the study."""
 
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta
@@ -132,3 +132,7 @@ def _unknown_code() -> ValidationError:
             "someone in your home has used it, share their account."
         )
     )
+
+
+def rule_on(meter: Meter, ruling: Meter.Ruling, *, now: datetime) -> None:
+    Meter.objects.filter(pk=meter.pk).update(ruling=ruling, ruled_at=now)

@@ -1,48 +1,61 @@
-"""Which reading counts where several cover the same time. This is decided here alone.
+"""Which stored reading counts where several cover the same time.
 
 1. Import and export are separate: neither replaces the other.
-2. A later import replaces an earlier one for exactly the time that it covers.
+2. A later import replaces an earlier one for exactly the time that it covers, but an estimate
+   replaces only another estimate.
 3. Intervals come before bills, which only fill the gaps, at their average rate.
-4. Time that has only an export reading is known, and its import is zero.
+4. Time that has only a net export is known, and its import is zero.
+5. A household's own readings count only on days that the utility lacks.
+
+Periods are rows of start, end, kWh and marks, given oldest first.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from meters.formats.rows import ESTIMATE, NET, uncovered
+from meters.usage import MIN_COVERAGE
 
 Floats = NDArray[np.float64]
 
 
 class Energy(NamedTuple):
-    """Imported kWh, and the seconds covered by import readings and by any reading."""
+    """Imported kWh, and the seconds that import readings cover and for which import is known."""
 
     kwh: Floats
     import_seconds: Floats
     known_seconds: Floats
 
 
+def counting(periods: Floats, *, sent_out: bool = False) -> Floats:
+    """The pieces that count in one direction, in order: start, end, kWh and the period's length."""
+    periods = periods[np.signbit(periods[:, 2]) == sent_out]
+    is_actual = periods[:, 3].astype(int) & ESTIMATE == 0
+    periods = periods[is_actual.argsort(kind="stable")]
+    row, start, end = uncovered(*periods[:, :2].astype(np.int64).T)
+    length = periods[row, 1] - periods[row, 0]
+    return np.column_stack([start, end, abs(periods[row, 2]) * ((end - start) / length), length])
+
+
+def between(pieces: Floats, amounts: NDArray[Any], edges: Floats) -> Floats:
+    """Share out each piece's amount by time, and sum between consecutive edges."""
+    if not len(pieces):
+        return np.zeros(len(edges) - 1)
+    running = np.r_[0, amounts.cumsum()]
+    at_both_ends = np.column_stack([running[:-1], running[1:]])
+    return np.diff(np.interp(edges, pieces[:, :2].ravel(), at_both_ends.ravel()))
+
+
 def overlay(periods: Floats, edges: Floats, *, sent_out: bool = False) -> Energy:
-    """Sum rows of start, end and kWh, given oldest first, between consecutive edges.
-
-    With `sent_out`, import and export change places.
-    """
-    cuts = np.unique(np.concatenate([periods[:, :2].ravel(), edges]))
-    rate = np.full(len(cuts) - 1, np.nan)
-    known = np.zeros(len(cuts) - 1)
-    for (low, high), (start, end, kwh) in zip(
-        cuts.searchsorted(periods[:, :2]), periods, strict=True
-    ):
-        known[low:high] = 1
-        if np.signbit(kwh) == sent_out:
-            rate[low:high] = abs(kwh) / (end - start)
-
-    def between_edges(per_second: Floats) -> Floats:
-        running = np.r_[0, np.cumsum(per_second * np.diff(cuts))]
-        return np.diff(running[cuts.searchsorted(edges)])
-
-    imported = (~np.isnan(rate)).astype(float)
-    return Energy(between_edges(np.nan_to_num(rate)), between_edges(imported), between_edges(known))
+    """Sum periods between consecutive edges. With `sent_out`, import and export change places."""
+    pieces = counting(periods, sent_out=sent_out)
+    seconds = known = _seconds(pieces, edges)
+    is_telling = sent_out | ~np.signbit(periods[:, 2]) | (periods[:, 3].astype(int) & NET > 0)
+    if (is_telling & (np.signbit(periods[:, 2]) != sent_out)).any():
+        known = _seconds(counting(abs(periods[is_telling])), edges)
+    return Energy(between(pieces, pieces[:, 2], edges), seconds, known)
 
 
 def fill_from_bills(metered: Energy, billed: Energy, day_seconds: Floats) -> Energy:
@@ -55,10 +68,9 @@ def fill_from_bills(metered: Energy, billed: Energy, day_seconds: Floats) -> Ene
     )
 
 
-def total(periods: Floats, *, is_bill: NDArray[np.bool_]) -> float:
-    """The kWh in one meter's rows of start, end and kWh, given oldest first."""
-    by_start = periods[periods[:, 0].argsort()]
-    if (by_start[1:, 0] >= by_start[:-1, 1]).all():
-        return float(periods[:, 2].sum())
-    bills_first = np.vstack([periods[is_bill], periods[~is_bill]])
-    return float(overlay(bills_first, np.array([by_start[0, 0], periods[:, 1].max()])).kwh[0])
+def takes_own(utility_coverage: ArrayLike, own_coverage: ArrayLike) -> NDArray[np.bool_]:
+    return np.less(utility_coverage, np.minimum(own_coverage, MIN_COVERAGE))
+
+
+def _seconds(pieces: Floats, edges: Floats) -> Floats:
+    return between(pieces, pieces[:, 1] - pieces[:, 0], edges).round()

@@ -1,6 +1,8 @@
+from collections.abc import Sequence
 from datetime import date
 
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -8,6 +10,7 @@ from households.models import Household
 from households.queries import absolute_url
 from meters import codes
 from meters.models import Bill, Import, Meter, MeterDay, Occupancy
+from meters.plausibility import Rulings
 
 
 def current_occupancy(household: Household) -> Occupancy | None:
@@ -17,6 +20,23 @@ def current_occupancy(household: Household) -> Occupancy | None:
 def published_imports() -> QuerySet[Import]:
     """In order of precedence: the last one wins."""
     return Import.objects.exclude(published_at=None).order_by("published_at")
+
+
+def import_log(owner: Household | None) -> QuerySet[Import]:
+    """A household's files or the utility's, newest first."""
+    imports = Import.objects.filter(owner=owner).exclude(published_at=None, undone_at=None)
+    return imports.exclude(channel=Import.Channel.TYPED).select_related("by").order_by("-pk")
+
+
+def rulings(homes: Sequence[int]) -> Rulings:
+    """An operator's word on a meter holds for the homes at it."""
+    ruled = Meter.objects.exclude(ruled_at=None)
+    found = list(ruled.values_list("ruling", Coalesce("owner", "occupancies__household")))
+    included, excluded = (
+        [home for ruling, home in found if home and ruling == wanted]
+        for wanted in (Meter.Ruling.INCLUDED, Meter.Ruling.EXCLUDED)
+    )
+    return Rulings.of(homes, included, excluded)
 
 
 def meters(search: str = "") -> QuerySet[Meter]:
@@ -50,7 +70,11 @@ def join_link(code: str, request: HttpRequest | None = None) -> str:
     return absolute_url(reverse("join", args=[codes.display(code)]), request)
 
 
+def imports_revision() -> str:
+    return str(Import.objects.aggregate(Count("published_at"), Max("published_at")))
+
+
 def revision() -> str:
     """Changes whenever any household's usage could have."""
-    imports = Import.objects.aggregate(Count("published_at"), Max("published_at"))
-    return str(imports | Occupancy.objects.aggregate(Count("pk"), Max("changed_at")))
+    stays = Occupancy.objects.aggregate(Count("pk"), Max("changed_at"))
+    return imports_revision() + str(stays | Meter.objects.aggregate(Max("ruled_at")))

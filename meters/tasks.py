@@ -1,9 +1,46 @@
 from celery import shared_task
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
-from meters import importing
+from jobs.models import Lane
+from jobs.operations import enqueue_unless_failing
+from jobs.registry import Progress, job
+from meters import health, importing
+from meters.models import Upload
+from meters.uploads import expiry, working
+
+
+@job(_("Read an uploaded file"), Lane.FILES)
+def read_upload(progress: Progress, pk: int) -> None:
+    if upload := Upload.objects.filter(pk=pk, step=Upload.Step.READING).first():
+        working.read(upload, progress, now=timezone.now())
+
+
+@job(_("Store an uploaded file"), Lane.FILES)
+def store_upload(progress: Progress, pk: int) -> None:
+    if upload := Upload.objects.filter(pk=pk, step=Upload.Step.STORING).first():
+        working.store(upload, progress, now=timezone.now())
+
+
+@job(_("Erase undone and unfinished imports"), Lane.FILES)
+def clear_imports_away(progress: Progress) -> None:
+    importing.clear_away(now=timezone.now())
+
+
+@job(_("Check the meters"), Lane.QUICK)
+def check_meters(progress: Progress) -> None:
+    health.check(progress)
 
 
 @shared_task
-def discard_abandoned_imports() -> None:
-    importing.discard_abandoned(now=timezone.now())
+def watch_meters() -> None:
+    if health.is_outdated():
+        enqueue_unless_failing(check_meters, now=timezone.now())
+
+
+@shared_task
+def watch_leftovers() -> None:
+    now = timezone.now()
+    expiry.discard_old(now=now)
+    if importing.leftovers(now=now).exists():
+        enqueue_unless_failing(clear_imports_away, now=now)

@@ -1,10 +1,26 @@
-from django.urls import path
+from functools import partial
 
-from meters import views
+from django.urls import include, path
+
+from households.access import View, for_household, for_role
+from households.models import Role
+from meters.uploads.urls import patterns
+from meters.views import health, meters, typed
+
+
+def for_the_utility(view: View) -> View:
+    return for_role(Role.OPERATOR)(partial(view, owner=None))
+
 
 urlpatterns = [
-    path("operate/meters/", views.meter_list, name="meters"),
-    path("operate/meters/<int:meter_id>/", views.meter_detail, name="meter"),
-    path("operate/meters/<int:meter_id>/code/", views.reissue_code, name="reissue_code"),
-    path("operate/links/<int:occupancy_id>/reopen/", views.reopen_occupancy, name="reopen_link"),
+    path("usage/files/", include(patterns(for_household), namespace="own")),
+    path("usage/typed/", typed.entries, name="typed"),
+    path("usage/typed/<int:entry_id>/remove/", typed.remove, name="remove_typed"),
+    path("operate/data/", health.data, name="data"),
+    path("operate/data/files/", include(patterns(for_the_utility), namespace="utility")),
+    path("operate/data/meters/", meters.meter_list, name="meters"),
+    path("operate/data/meters/<int:meter_id>/", meters.meter_detail, name="meter"),
+    path("operate/data/meters/<int:meter_id>/code/", meters.reissue_code, name="reissue_code"),
+    path("operate/data/meters/<int:meter_id>/ruling/", health.rule, name="rule_on_meter"),
+    path("operate/links/<int:occupancy_id>/reopen/", meters.reopen_occupancy, name="reopen_link"),
 ]

@@ -53,12 +53,26 @@ class DailyUsage:
     def has_day(self) -> NDArray[np.bool_]:
         return self.coverage >= MIN_COVERAGE
 
+    def within(self, period: Period) -> "DailyUsage":
+        """Only the days that both periods have."""
+        days = self._days(period)
+        start = max(period.start, self.period.start)
+        shared = Period(start, start + timedelta(self.kwh[:, days].shape[1]))
+        arrays = self.kwh[:, days], self.coverage[:, days], self.from_bills[:, days]
+        return DailyUsage(self.households, shared, *arrays)
+
     def total(self, period: Period) -> NDArray[np.float64]:
         """Each home's kWh, scaled up over small gaps; NaN where too much is missing."""
         days = self._days(period)
         share = self.coverage[:, days].sum(axis=1) / len(period)
         kwh = self.kwh[:, days].sum(axis=1)
         return np.divide(kwh, share, out=np.full_like(kwh, np.nan), where=share >= MIN_COVERAGE)
+
+    def kwh_a_day(self, period: Period) -> NDArray[np.float64]:
+        """Over however much of the period was measured; NaN if none was."""
+        days = self._days(period)
+        kwh, measured = self.kwh[:, days].sum(axis=1), self.coverage[:, days].sum(axis=1)
+        return np.divide(kwh, measured, out=np.full_like(kwh, np.nan), where=measured > 0)
 
     def outcome(self, last_day: date) -> NDArray[np.float64]:
         """kWh in 30 days, from four whole weeks so that every weekday counts alike."""

@@ -10,8 +10,8 @@ import households.queries
 import meters.queries
 import questions.queries
 from households.models import Study
-from meters import readings
-from meters.usage import Period
+from meters import extent, readings
+from meters.usage import OUTCOME_DAYS, Period
 from modeling.methods.survey import Survey
 from modeling.models import Analysis, Fit
 from questions.models import Question
@@ -46,25 +46,27 @@ def stale_methods() -> list[str]:
 
 
 def load_survey() -> tuple[Survey, date | None]:
-    """Every participant with enough readings, and the last day of the outcome's window."""
+    """Every participant that counts, and the last day of the outcome's window."""
     participants = households.queries.participants()
-    last_day = readings.newest_common_day(participants)
+    last_day = extent.newest_common_day(participants)
     asked = list(questions.queries.modelled_questions().order_by("pk"))
     if last_day is None:
-        return survey_of(pd.Series(dtype=float), asked, []), None
+        return survey_of(pd.Series(dtype=float), OUTCOME_DAYS, asked, []), None
     usage = readings.daily_usage(participants, Period.window_to(last_day))
     outcome = pd.Series(usage.outcome(last_day), usage.households)
-    return survey_of(outcome, asked, questions.queries.all_values()), last_day
+    return survey_of(outcome, OUTCOME_DAYS, asked, questions.queries.all_values()), last_day
 
 
-def survey_of(kwh: "pd.Series[float]", asked: Sequence[Question], values: Cells) -> Survey:
-    """The homes whose usage is known. The same data gives the same survey in any study."""
+def survey_of(
+    kwh: "pd.Series[float]", days: int, asked: Sequence[Question], values: Cells
+) -> Survey:
+    """The homes with known, plausible usage. The same data gives the same survey anywhere."""
     # Rounding removes the last digits' dependence on how the readings were added up.
     kwh = kwh.dropna().round(6)
+    usage, rulings = np.asarray(kwh, dtype=np.float64), meters.queries.rulings(list(kwh.index))
     answers = answer_matrix(kwh.index, asked, values)
-    return Survey(
-        answers, np.asarray(kwh, dtype=np.float64), options_of(asked)
-    ).in_canonical_order()
+    survey = Survey(answers, usage, options_of(asked), vouched=rulings.included)
+    return survey.homes(np.flatnonzero(rulings.admit(usage / days))).in_canonical_order()
 
 
 def options_of(asked: Iterable[Question]) -> dict[str, list[str]]:
@@ -83,7 +85,7 @@ def answer_matrix(homes: "pd.Index[int]", asked: Sequence[Question], values: Cel
 
 def recent_period(days: int) -> Period | None:
     """Up to the audit's last day, as far back as there are readings."""
-    last_day, span = Fit.objects.aggregate(day=Max("last_day"))["day"], readings.span()
+    last_day, span = Fit.objects.aggregate(day=Max("last_day"))["day"], extent.span()
     if span is None:
         return None
     recent = Period.window_to(last_day or span.last_day, days)

@@ -13,9 +13,11 @@ from django.utils import translation
 
 from meters.formats.errors import quote
 from meters.formats.numbers import number_reader
+from meters.formats.readings import check_meter_id
+from meters.formats.sources import Source
 from meters.formats.stamps import read_moments
-from meters.formats.table import MISSING, Source, Table, read_table
-from meters.formats.usage_csv import check_meter_id
+from meters.formats.table import MISSING, Table
+from meters.formats.whole_table import read_table
 from questions import categories, validation, values
 from questions.models import Kind, Origin, Question, Status
 from questions.numbers import LARGEST
@@ -34,7 +36,7 @@ def read_questions(source: Source, zone: ZoneInfo = UTC) -> tuple[Table, dict[in
     """Unsaved questions by their row."""
     table = read_table(source, required=["key", "text", "kind"], known=OPTIONAL)
     bounds = [column for column in ("min", "max") if column in table.cells]
-    read_bound = number_reader(table, bounds)
+    read_bound = number_reader([table], bounds)
     rows: dict[Any, dict[Any, Any]] = table.cells.to_dict("index")
     for column in bounds:
         for row, bound in zip(rows.values(), table.convert(column, read_bound), strict=True):
@@ -84,7 +86,7 @@ def read_answers(
 
     columns = _match_columns(table, questions, warn)
     numbers = [column for column, question in columns.items() if question.kind == Kind.NUMBER]
-    read_number = number_reader(table, numbers)
+    read_number = number_reader([table], numbers)
     matrix = np.full((len(homes), len(columns)), np.nan)
     for position, (column, question) in enumerate(columns.items()):
         is_number = question.kind == Kind.NUMBER

@@ -14,10 +14,11 @@ from households.models import Household
 from households.queries import current_study
 from jobs.registry import Progress
 from meters.formats.errors import quote
-from meters.formats.table import Source, Table
-from meters.importing import utility_meters
+from meters.formats.sources import Source
+from meters.formats.table import Table
 from meters.models import Occupancy
 from meters.operations import house_surveyed
+from meters.writing import meters_of
 from modeling import survey_files
 from questions import categories, merging, moderation, queries, validation, wording
 from questions.imported import import_answers
@@ -110,7 +111,7 @@ def _households(names: Collection[str], now: datetime) -> dict[str, Household]:
     """Find each home by its survey id, else as its meter's only tenant so far, else make it."""
     homes = {home.survey_id: home for home in Household.objects.exclude(survey_id="")}
     unknown = set(names) - set(homes)
-    meters = utility_meters(unknown)
+    meters = meters_of(None, unknown)
     first_tenancies = Occupancy.objects.filter(
         start=None, end=None, meter__owner=None, household__survey_id=""
     ).select_related("household", "meter")

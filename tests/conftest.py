@@ -8,6 +8,8 @@ from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from households import tokens
+from jobs.models import Job, Status
+from jobs.tasks import run_job
 from questions.likeness import loading
 from questions.likeness.encoder import HUB_MODEL, Encoder
 from questions.models import Question
@@ -118,3 +120,14 @@ def encoder(downloaded_model, unavailable, monkeypatch):
 def outbox(settings, mailoutbox):
     settings.SENDS_MAIL = True
     return mailoutbox
+
+
+@pytest.fixture
+def work(db):
+    """Does what the workers would: every job that is queued."""
+
+    def work():
+        for job in Job.objects.filter(status=Status.QUEUED).order_by("pk"):
+            run_job(job.pk)
+
+    return work

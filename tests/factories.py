@@ -7,10 +7,13 @@ import pandas as pd
 from households.models import Household, User
 from households.queries import current_study
 from meters.days import midnights
+from meters.formats import recognising
+from meters.formats.options import Options
 from meters.formats.readings import Readings
-from meters.formats.table import Source
-from meters.importing import store_readings, utility_meters
+from meters.formats.sources import Source
+from meters.importing import store_readings
 from meters.models import Occupancy
+from meters.writing import meters_of
 from questions.models import Kind, Question, Status
 
 NOW = datetime(2025, 3, 1, 12, tzinfo=UTC)
@@ -45,12 +48,16 @@ class QuestionFactory(factory.django.DjangoModelFactory):
 
 
 def source(*lines, name="file.csv"):
-    return Source(name, "\n".join(lines).encode())
+    return Source.of(name, "\n".join(lines).encode())
+
+
+def readings_of(*lines, **options):
+    return recognising.read(source(*lines), Options(current_study().zone, **options))
 
 
 def house(household, meter, **dates):
     return Occupancy.objects.create(
-        household=household, meter_id=utility_meters([meter])[meter], **dates
+        household=household, meter_id=meters_of(None, [meter])[meter], **dates
     )
 
 
@@ -66,7 +73,7 @@ def store_days(kwh_a_day, *, last_day=LAST_DAY, days=28):
         ],
         columns=["meter", "start", "end", "kwh"],
     )
-    store_readings([Readings.checked("days.csv", rows.astype({"meter": "category"}), [])])
+    store_readings([Readings.of("days.csv", rows)])
 
 
 def neighbours(kwh_a_day, **period):

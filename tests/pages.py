@@ -9,6 +9,7 @@ from django.utils.html import strip_tags
 def text_of(response):
     """What a reader of the page sees, with white space folded."""
     visible = re.sub(r"<script.*?</script>", "", response.text, flags=re.DOTALL)
+    visible = re.sub(r"</(dt|li)>|</a><a ", lambda tag: " " + tag[0], visible)
     return " ".join(html.unescape(strip_tags(visible)).split())
 
 

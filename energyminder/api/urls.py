@@ -2,9 +2,10 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from audits.api import Findings, MyAudit, MyUsage
+from audits.api import Findings, MyAudit, MyHistory, MyUsage
 from energyminder.exports.api import Exports
 from households.api import Me
+from meters.uploads.api import Feed
 from modeling.analyses.api import Analyses
 from questions.api.household import Answers, Questions
 from questions.api.moderation import Decisions, ModeratedQuestions
@@ -14,6 +15,7 @@ router.register("questions", Questions, "question")
 router.register("answers", Answers, "answer")
 router.register("moderation/questions", ModeratedQuestions, "moderated")
 router.register("analyses", Analyses, "analysis")
+router.register("feed", Feed, "feed")
 router.register("exports", Exports, "export")
 
 # The split view keeps its script out of the page, as the content security policy requires.
@@ -25,6 +27,7 @@ urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("me/", Me.as_view(), name="me"),
     path("usage/", MyUsage.as_view(), name="usage"),
+    path("usage/history/", MyHistory.as_view(), name="history"),
     path("audit/", MyAudit.as_view(), name="audit"),
     path("findings/", Findings.as_view(), name="findings"),
     path("moderation/log/", Decisions.as_view(), name="decisions"),

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from django.db import transaction
 
-from audits import peers
+from audits import groups, peers
 from energyminder import linking
 from energyminder.demo import crowd, load, town
 from energyminder.demo.roles import ROLES, email_of
@@ -15,7 +15,7 @@ from households.models import Household, Role, Study, User
 from households.operations import give_consent
 from households.queries import current_consent_text, current_study
 from meters.formats.readings import Readings
-from meters.formats.table import Source
+from meters.formats.sources import Source
 from meters.importing import store_readings
 from meters.operations import invite_unclaimed
 from meters.usage import Period
@@ -35,6 +35,7 @@ DAYS = 215
 WEEKS_OPEN = 12
 TREES = 100
 LEFT_FOR_THE_VISITOR = ["people", "seed_hot_tub", "home_type", "floor_area", "seed_laundry"]
+ALIKE_BY = ["heating", "home_type"]
 VISITORS_QUESTIONS = ["fridges", "houseplants"]
 
 
@@ -48,7 +49,6 @@ def build(*, now: datetime, days: int = DAYS) -> None:
     _describe_study()
     homes = town.build_homes(HOMES, rng)
     usage = load.simulate_usage(homes, Period.window_to(now.date() - timedelta(1), days), rng)
-    store_readings([Readings.checked("simulated town", usage, [])])
 
     users = {role: _make_user(role) for role in ROLES}
     _open_questions(users["moderator"], now)
@@ -57,6 +57,8 @@ def build(*, now: datetime, days: int = DAYS) -> None:
     answers = crowd.answers_with_gaps(homes, kwh, keys, rng).iloc[:-NEVER_SURVEYED]
     visitor = _telling_home(answers)
     answers.loc[visitor, LEFT_FOR_THE_VISITOR] = np.nan
+    delivered = load.with_faults(usage, list(homes.index[-NEVER_SURVEYED:]), gappy=visitor)
+    store_readings([Readings.of("simulated town", delivered)])
     store_answers(answers, now=now)
 
     household = give_consent(users["household"], current_consent_text(), now=now)
@@ -64,6 +66,7 @@ def build(*, now: datetime, days: int = DAYS) -> None:
     linking.link_meter(household, code, address="", now=now)
     _fill_queue(household, users["moderator"], now)
     _rush_through(give_consent(_make_user("hasty"), current_consent_text(), now=now), rng, now)
+    groups.pick([Question.objects.get(key=key) for key in ALIKE_BY])
     peers.refresh()
     refit(Study.AuditMethod.values)
     # Left to the worker, so that the demo opens at once.
@@ -92,7 +95,7 @@ def _open_questions(moderator: User, now: datetime) -> None:
     invited = now - timedelta(WEEKS_OPEN * 7)
     for seed in Question.objects.all():
         moderation.backdate(seed, invited)
-    _, drafts = survey_files.read_questions(Source.open(crowd.QUESTIONS_FILE))
+    _, drafts = survey_files.read_questions(Source.at(crowd.QUESTIONS_FILE))
     for place, draft in enumerate(drafts.values(), start=1):
         draft.created_at = invited + (now - invited) * (place / (len(drafts) + 1)) ** 3
         moderation.add(draft, by=moderator, now=now)

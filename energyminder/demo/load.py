@@ -39,6 +39,16 @@ def simulate_usage(homes: pd.DataFrame, period: Period, rng: np.random.Generator
     return pd.DataFrame({"meter": meter, "start": start, "end": start + 1800, "kwh": kwh})
 
 
+def with_faults(usage: pd.DataFrame, spare: list[str], *, gappy: str) -> pd.DataFrame:
+    """As a real feed has them: a dead meter, a factory's, two that fell silent, and a gap."""
+    dead, factory, *silent = spare[:4]
+    days_ago = (usage.end.max() - usage.start) / 86_400
+    is_lost = usage.meter.isin(silent) & (days_ago < 20)
+    is_lost |= (usage.meter == gappy) & days_ago.between(38.5, 41.5)
+    scale = np.select([usage.meter == dead, usage.meter == factory], [0, 90], 1)
+    return usage.assign(kwh=usage.kwh * scale)[~is_lost]
+
+
 def _weather(period: Period, rng: np.random.Generator) -> Weather:
     days = pd.date_range(period.start, period.last_day)
     winter = np.cos(2 * np.pi * (days.day_of_year.to_numpy() - 15) / 365)

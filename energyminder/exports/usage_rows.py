@@ -6,9 +6,9 @@ from datetime import date
 import numpy as np
 
 from households.queries import current_study
-from meters import readings
+from meters import extent, readings
 from meters.days import midnights
-from meters.formats.usage_csv import MEASURED
+from meters.formats.utilities import MEASURED
 from meters.usage import DailyUsage
 
 HEADER = ["meter", "start", "end", "kwh", MEASURED]
@@ -18,11 +18,11 @@ LONGEST_BILL_DAYS = 366
 def rows(pseudonyms: Mapping[int, str]) -> Iterator[list[object]]:
     """Plain dates, so that a day stays that day in whatever zone it is imported."""
     yield [*HEADER]
-    if (span := readings.span()) is None:
+    if (span := extent.span()) is None:
         return
     dates = [date.isoformat(day) for day in [*span.days, span.end]]
     day_seconds = np.diff(midnights(span.start, len(span), current_study().zone))
-    signs = [1, -1] if readings.sends_energy_out() else [1]
+    signs = [1, -1] if extent.sends_energy_out() else [1]
     for homes in readings.in_batches(list(pseudonyms), span):
         flows = {sign: readings.daily_usage(homes, span, sent_out=sign < 0) for sign in signs}
         names = [pseudonyms[home] for home in flows[1].households]

@@ -8,6 +8,18 @@ class BadFile(Exception):
         super().__init__(f"{file}, row {row}: {cause}" if row else f"{file}: {cause}")
 
 
+class OtherFile(BadFile):
+    """A file that holds nothing of ours. Beside one that does, in a zip, it is only named."""
+
+
+class NoElectricity(OtherFile):
+    """A format that we know, with gas or nothing in it."""
+
+
 def quote(cell: str) -> str:
     """A cell as it appears in a message: short, and with control characters escaped."""
     return repr(cell if len(cell) <= 60 else cell[:60] + "…")
+
+
+def count_rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"

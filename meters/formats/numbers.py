@@ -2,57 +2,83 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
+from typing import NoReturn
 
 from meters.formats.table import MISSING, Table
 
 # 1,234 and 1.234 are thousands in one country and decimals in the next.
 EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+MARKS = [(".", ","), (",", ".")]  # for decimals, and for thousands
 SPELLINGS = {
     mark: re.compile(
         rf"[+-]?(?=\D?\d)(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?(e[+-]?\d+)?",
         re.ASCII,
     )
-    for mark, group in [(".", ","), (",", ".")]
+    for mark, group in MARKS
 }
 TIDY = str.maketrans({"−": "-", "E": "e"})
+BARE = {mark: str.maketrans(mark, ".", group + " '’") for mark, group in MARKS}
+REMEMBERED_CELLS = 200_000
 
 
-def number_reader(table: Table, columns: Sequence[str]) -> Callable[[str], float]:
-    """A function that reads a cell of these columns; a missing value is NaN."""
-    mark = _decimal_mark(table, columns)
+def number_reader(tables: Iterable[Table], columns: Sequence[str]) -> Callable[[str], float]:
+    """A function that reads a cell of these columns; a missing value is NaN.
 
+    The tables are looked through only if a number needs it, and only until they settle it.
+    """
+    decimal_mark = cache(lambda: _decimal_mark(tables, columns))
+
+    @lru_cache(REMEMBERED_CELLS)
     def read(cell: str) -> float:
         if cell.casefold() in MISSING:
             return math.nan
         cell = cell.translate(TIDY)
+        mark = decimal_mark() if "." in cell or "," in cell else "."
         if not SPELLINGS[mark].fullmatch(cell):
-            other = any(spelling.fullmatch(cell) for spelling in SPELLINGS.values())
             raise ValueError(
                 f"does not use {mark!r} for decimals, as the other numbers do."
-                if other
+                if is_number(cell)
                 else "is not a number."
             )
-        return float(re.sub(rf"[^-+\de{mark}]", "", cell).replace(",", "."))
+        return float(cell.translate(BARE[mark]))
 
     return read
 
 
-def _decimal_mark(table: Table, columns: Sequence[str]) -> str:
+def by_itself(cell: str) -> float:
+    """With no other number to show the decimal mark. NaN if it is no number."""
+    marks = _possible_marks(cell)
+    return float(cell.translate(TIDY).translate(BARE[marks[0]])) if marks else math.nan
+
+
+def is_number(cell: str) -> bool:
+    return bool(_possible_marks(cell))
+
+
+def _possible_marks(cell: str) -> list[str]:
+    return [mark for mark in SPELLINGS if SPELLINGS[mark].fullmatch(cell.translate(TIDY))]
+
+
+def _decimal_mark(tables: Iterable[Table], columns: Sequence[str]) -> str:
     votes = dict.fromkeys(SPELLINGS, 0)
-    doubts = []
-    for column in columns:
-        for cell in table.cells[column].unique():
-            fits = [mark for mark in SPELLINGS if SPELLINGS[mark].fullmatch(cell.translate(TIDY))]
-            if len(fits) == 1:
-                votes[fits[0]] += 1
-            elif EITHER_WAY.fullmatch(cell) and ("," in cell or table.separator == ";"):
-                doubts.append((column, cell))
-    if doubts and not any(votes.values()):
-        column, cell = doubts[0]
-        plain = re.sub(r"[.,]", "", cell)
-        decimal = cell.replace(",", ".")
-        table.refuse_cell(
-            column, cell, f"could be {plain} or {decimal}. Write it as {plain} or {decimal}0."
-        )
+    doubt = None
+    for table in tables:
+        for column in columns:
+            for cell in table.distinct(column):
+                if len(marks := _possible_marks(cell)) == 1:
+                    votes[marks[0]] += 1
+                elif EITHER_WAY.fullmatch(cell) and ("," in cell or table.separator == ";"):
+                    doubt = doubt or (table, column, cell)
+        if any(votes.values()):
+            break
+    if doubt and not any(votes.values()):
+        _refuse(*doubt)
     return max(votes, key=votes.__getitem__)
+
+
+def _refuse(table: Table, column: str, cell: str) -> NoReturn:
+    plain, decimal = re.sub(r"[.,]", "", cell), cell.replace(",", ".")
+    cause = f"could be {plain} or {decimal}. Write it as {plain} or {decimal}0."
+    table.refuse_cell(column, cell, cause)

@@ -1,87 +1,172 @@
-"""What every format turns a file into, and the rules that hold whatever the format."""
+"""What every format turns a file into."""
 
 import hashlib
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from meters.formats.errors import BadFile, quote
+from meters.formats import rows as frames
+from meters.formats.rows import COLUMNS, LANE, NET, is_bill, is_estimate, is_export
+from meters.formats.spill import ByMeter
 
-SHORTEST = 60
-LONGEST = 400 * 86_400
-LONGEST_INTERVAL = 25 * 3600  # anything longer than a day is a bill
-MAX_KWH = 1e9
 MAX_ID_LENGTH = 100
+MANGLED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 
 @dataclass(frozen=True)
-class Readings:
-    """`rows` has meter, start and end (epoch seconds) and kwh, whose sign bit marks export."""
+class Summary:
+    """Time that is covered twice counts once."""
 
-    file: str
-    rows: pd.DataFrame
-    skipped: tuple[str, ...] = ()
+    meters: int
+    start: datetime
+    end: datetime
+    import_kwh: float
+    export_kwh: float
+    estimated_kwh: float
+    gaps: int  # between a meter's first reading and its last
+    missing_hours: float
+    is_net: bool  # some export is known only as the balance of a period
+    digest: str  # the same for the same readings, however a file spelt or ordered them
+
+
+class Readings:
+    """Checked `rows`, on disk. What is added later replaces what was added before."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.formats: list[str] = []
+        self.skipped: list[str] = []
+        self.numbers: dict[str, int] = {}  # of the meters, by id
+        self._spill = ByMeter()
 
     @classmethod
-    def checked(cls, file: str, rows: pd.DataFrame, skipped: list[str]) -> "Readings":
-        """Drop exact repeats, and refuse what cannot be true. `rows` is indexed by file row."""
-        length = rows.end - rows.start
-        for wrong, cause in [
-            (length <= 0, "the end is not after the start. A day ends where the next one begins."),
-            (length < SHORTEST, "the period is shorter than a minute."),
-            (length > LONGEST, "the period is longer than 400 days."),
-            (rows.kwh.abs() > MAX_KWH, "the reading is above a billion kWh."),
-        ]:
-            if wrong.any():
-                raise BadFile(file, cause, wrong.idxmax())
-
-        # Export, import and bills may cover the same time; rows within one of them may not.
-        channel = rows.meter.cat.codes.astype(np.int64) * 4
-        channel += np.signbit(rows.kwh) * 2 + is_bill(rows)
-        order = np.lexsort((rows.start, channel))
-        rows, channel = rows.iloc[order], channel.iloc[order]
-        overlaps = (channel.diff() == 0) & (rows.start < rows.end.shift())
-        repeats = overlaps & rows[["start", "end", "kwh"]].diff().eq(0).all(axis="columns")
-        if (conflicts := overlaps & ~repeats).any():
-            raise _conflict(file, rows, int(np.argmax(conflicts)))
-        if repeats.any():
-            skipped = [*skipped, f"{count_rows(int(repeats.sum()))} repeating an earlier row"]
-        return cls(file, rows[~repeats], tuple(skipped))
+    def of(cls, name: str, rows: pd.DataFrame) -> Self:
+        """From rows that are right already, with ids in their `meter` column."""
+        readings = cls(name)
+        numbers, ids = pd.factorize(rows.meter)
+        readings.numbers = {meter: number for number, meter in enumerate(ids)}
+        readings.add(rows.assign(meter=numbers, marks=rows.get("marks", 0)))
+        return readings
 
     @property
-    def meters(self) -> set[str]:
-        return set(self.rows.meter.unique())
+    def ids(self) -> list[str]:
+        """By number."""
+        return list(self.numbers)
 
     @property
-    def start(self) -> datetime:
-        return datetime.fromtimestamp(self.rows.start.min(), UTC)
+    def meters(self) -> list[str]:
+        """Those that have a reading."""
+        return np.array(self.ids, dtype=object)[np.flatnonzero(self._spill.counts)].tolist()
 
-    @property
-    def end(self) -> datetime:
-        return datetime.fromtimestamp(self.rows.end.max(), UTC)
+    def number(self, meter: str) -> int:
+        return self.numbers.setdefault(meter, len(self.numbers))
 
-    @property
-    def digest(self) -> str:
-        """The same for the same readings, however the file spelt or ordered them."""
-        hashes = pd.util.hash_pandas_object(
-            self.rows[["meter", "start", "end", "kwh"]], index=False
+    def add(self, rows: pd.DataFrame) -> None:
+        self._spill.add(rows[list(COLUMNS)].astype(COLUMNS))
+
+    def extend(self, later: "Readings") -> None:
+        numbers = np.array([self.number(meter) for meter in later.ids])
+        for rows in later.batches():
+            self.add(rows.assign(meter=numbers[rows.meter]))
+        self.formats += later.formats
+        self.skipped += later.skipped
+
+    def as_one_meter(self, meters: Collection[str], called: str) -> "Readings":
+        """These meters, added up."""
+        home = Readings(self.name)
+        home.formats, home.skipped = self.formats, self.skipped
+        wanted = [self.numbers[meter] for meter in meters]
+        parts = [
+            without_replaced_bills(part).assign(meter=home.number(called))
+            for rows in self.batches()
+            for _, part in rows[rows.meter.isin(wanted)].groupby("meter")
+        ]
+        home.add(frames.add_up(parts))
+        return home
+
+    def batches(self) -> Iterator[pd.DataFrame]:
+        """Each has all of its meters' rows, of which only bills may overlap."""
+        return map(frames.settle, self._spill.batches())
+
+    def __len__(self) -> int:
+        return int(self._spill.counts.sum())
+
+    @cached_property
+    def summary(self) -> Summary:
+        ids, digests, parts = self.ids, [], []
+        for rows in self.batches():
+            digests += [ids[meter].encode() + digest for meter, digest in _digests(rows)]
+            parts.append(_figures(rows))
+        figures = pd.DataFrame(parts)
+        return Summary(
+            meters=len(digests),
+            start=datetime.fromtimestamp(figures.start.min(), UTC),
+            end=datetime.fromtimestamp(figures.end.max(), UTC),
+            import_kwh=round(float(figures.used.sum()), 6),
+            export_kwh=round(float(figures.sent.sum()), 6),
+            estimated_kwh=round(float(figures.estimated.sum()), 6),
+            gaps=int(figures.gaps.sum()),
+            missing_hours=round(float(figures.missing.sum()) / 3600, 2),
+            is_net=bool(figures.is_net.any()),
+            digest=hashlib.sha256(b"".join(sorted(digests))).hexdigest(),
         )
-        return hashlib.sha256(np.sort(hashes).tobytes()).hexdigest()
 
 
-def is_bill(rows: pd.DataFrame) -> "pd.Series[bool]":
-    return rows.end - rows.start > LONGEST_INTERVAL
+def check_meter_id(meter: str) -> bool:
+    if not meter:
+        raise ValueError("is empty.")
+    if len(meter) > MAX_ID_LENGTH:
+        raise ValueError(f"is longer than {MAX_ID_LENGTH} characters.")
+    if not meter.isprintable():
+        raise ValueError("has a line break or another control character.")
+    if MANGLED_ID.fullmatch(meter):
+        raise ValueError("was rounded by a spreadsheet. Save the ids as text.")
+    return True
 
 
-def count_rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
+def without_replaced_bills(rows: pd.DataFrame) -> pd.DataFrame:
+    """Intervals come before bills, and actual readings before estimates."""
+    if not (billed := is_bill(rows)).any():
+        return rows
+    rows = rows.iloc[np.lexsort([~is_estimate(rows), ~billed])]
+    return frames.what_counts(rows, frames.lanes(rows.meter, is_export(rows)))
 
 
-def _conflict(file: str, rows: pd.DataFrame, position: int) -> BadFile:
-    earlier, later = sorted(rows.index[[position - 1, position]])
-    when = datetime.fromtimestamp(rows.start.iloc[position], UTC)
-    meter = quote(rows.meter.iloc[position])
-    cause = f"meter {meter} has another reading for {when:%Y-%m-%d %H:%M} UTC in row {earlier}."
-    return BadFile(file, cause, later)
+def _figures(rows: pd.DataFrame) -> dict[str, float]:
+    rows = without_replaced_bills(rows)
+    kwh, sent = rows.kwh.to_numpy(), is_export(rows)
+    is_net = rows.marks.to_numpy() & NET > 0
+    known = rows[~sent | is_net] if (sent & ~is_net).any() else rows
+    known, lane = frames.in_order(known, frames.lanes(known.meter))
+    starts, ends = lane + known.start.to_numpy(), lane + known.end.to_numpy()
+    gaps = (starts[1:] - np.maximum.accumulate(ends)[:-1])[lane[1:] == lane[:-1]]
+    # A balance has no import row beside it, and so no neighbour with the same start.
+    is_paired = np.diff(starts, prepend=-LANE) * np.diff(starts, append=-LANE) == 0
+    return {
+        "start": rows.start.min(),
+        "end": rows.end.max(),
+        "used": kwh.sum(where=~sent),
+        "sent": abs(kwh.sum(where=sent)),
+        "estimated": kwh.sum(where=is_estimate(rows) & ~sent),
+        "gaps": np.count_nonzero(gaps > 0),
+        "missing": gaps.sum(where=gaps > 0),
+        "is_net": ((known.kwh.to_numpy() < 0) & ~is_paired).any(),
+    }
+
+
+def _digests(rows: pd.DataFrame) -> Iterator[tuple[int, bytes]]:
+    if not rows.meter.is_monotonic_increasing:
+        rows = rows.sort_values("meter", kind="stable")
+    meter, *columns = (np.ascontiguousarray(rows[name]) for name in COLUMNS)
+    for low, high in pairwise([*np.flatnonzero(np.diff(meter, prepend=-1)).tolist(), len(rows)]):
+        digest = hashlib.sha256()
+        for column in columns:
+            digest.update(column[low:high].data)
+        yield meter[low], digest.digest()

@@ -1,119 +1,156 @@
-"""Dates and times in a table: any common spelling, with or without an offset."""
+"""Dates, times and durations in a table, in any common spelling."""
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cache, lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-import pandas as pd
 from dateutil import parser
 
-from meters.formats.table import MISSING, Table
+from meters.formats import clock
+from meters.formats.clock import DAY, HOUR, MINUTE
+from meters.formats.numbers import REMEMBERED_CELLS
+from meters.formats.table import Table
 
 YEARS = range(1971, 2100)
-NUMERIC_DATE = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})\b")
+LONGEST_CELL = 80
+NUMERIC_DATE = re.compile(r"\b(?<![-/.:])(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})\b")
+TIME = r"(\d{1,2})(?:[:h.](\d\d)(?::(\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?m\.?)?"
+DATE_THEN_TIME = re.compile(rf"(.+?\d),?[T ]+(?=\d\d?[:h]\d)({TIME})", re.IGNORECASE)
+DURATION = re.compile(r"(?:PT)?(\d{1,6}) ?(m|min|mins|minutes?|h|hours?|)", re.IGNORECASE)
 UNREADABLE = "is not a date and time. Write it like 2025-01-31 18:30."
-HOUR = 3600
+EITHER_ORDER = "could have the day or the month first. Say which, or write it like 2025-01-31."
+
+DayFirst = Callable[[], bool | None]
 
 
-def read_periods(
-    table: Table, start: str, end: str, zone: ZoneInfo, series: Sequence["pd.Series[Any]"]
-) -> tuple["pd.Series[int]", "pd.Series[int]"]:
-    """Each row's start and end in epoch seconds. `series` tells the meters and channels apart.
+def stamp_reader(
+    tables: Iterable[Table], columns: Sequence[str], day_first: bool | None = None
+) -> Callable[[str], int]:
+    """A function that reads a cell as a `clock` stamp. `day_first` holds if no date shows it."""
+    order = cache(lambda: _is_day_first(tables, columns, otherwise=day_first))
 
-    When the clocks go back, a local time happens twice: a series' first row with that time
-    is the earlier one, and its second the later.
-    """
-    day_first = _is_day_first(table, [start, end])
-    starts, ends = (_read_column(table, column, zone, day_first) for column in (start, end))
-    # Where the clocks skip midnight, the day still begins: at the moment when they do.
-    if (skipped := (starts.late < starts.early) & (starts.wall % (24 * HOUR) != 0)).any():
-        cell = table.cells[start][skipped].iloc[0]
-        cause = f"never happened in {zone.key}: the clocks went forward. Check the time zone."
-        table.refuse_cell(start, cell, cause)
+    @lru_cache(REMEMBERED_CELLS)
+    def read(cell: str) -> int:
+        when = _parse(cell, order)
+        if when.year not in YEARS:
+            raise ValueError(f"is not between {YEARS.start} and {YEARS.stop - 1}.")
+        return clock.stamp_of(when)
 
-    first, last = starts.early.copy(), ends.early.copy()
-    if (twice := starts.late > starts.early).any():
-        repeated = starts[twice]
-        keys = [key[twice] for key in series] + [repeated.early]
-        is_second = repeated.groupby(keys, observed=True).cumcount() % 2 == 1
-        first[twice] = repeated.late.where(is_second, repeated.early)
-        # Short rows keep their length on the clock: 01:30 may run to 02:00, or to 01:00 again.
-        length = ends.wall[twice] - repeated.wall
-        length = length.where(length > 0, length + repeated.late - repeated.early)
-        last[twice] = (first[twice] + length).where(length <= HOUR, last[twice])
-    return first, last
+    return read
+
+
+def is_stamp(cell: str) -> bool:
+    try:
+        return _parse(cell, lambda: None).year in YEARS
+    except ValueError as error:
+        return str(error) == EITHER_ORDER
 
 
 def read_moments(table: Table, column: str, zone: ZoneInfo) -> dict[Any, datetime]:
     """By row, for the cells that are not empty."""
-    table = table.rows(~table.cells[column].astype(str).str.casefold().isin(MISSING))
+    table = table.rows(~table.is_missing(column))
     if table.cells.empty:
         return {}
-    seconds = _read_column(table, column, zone, _is_day_first(table, [column])).early
-    return {row: datetime.fromtimestamp(moment, UTC) for row, moment in seconds.items()}
+    seconds, _ = clock.moments(table.convert(column, stamp_reader([table], [column])), zone)
+    rows = zip(table.cells.index, seconds.tolist(), strict=True)
+    return {row: datetime.fromtimestamp(moment, UTC) for row, moment in rows}
 
 
-def _read_column(table: Table, column: str, zone: ZoneInfo, day_first: bool | None) -> pd.DataFrame:
-    """For each row: the time on the clock, and the earliest and latest moment it can mean."""
+def read_time(cell: str) -> int:
+    """Seconds since midnight, from 18:30, 6:30 PM, 1830 or 18."""
+    time = re.fullmatch(TIME, re.sub(r"^(\d\d?)(\d\d)(00)?$", r"\1:\2", cell), re.IGNORECASE)
+    if time:
+        hour, minute, second = (int(part or 0) for part in time.groups()[:3])
+        if time[4] and hour <= 12:
+            hour = hour % 12 + 12 * (time[4].casefold() == "p")
+        seconds = hour * HOUR + minute * MINUTE + second
+        if max(minute, second) < 60 and seconds <= DAY:
+            return seconds
+    raise ValueError("is not a time of day. Write it like 18:30.")
 
-    def read(cell: str) -> tuple[int, int, int]:
-        stamp = _parse(cell, day_first)
-        if stamp.year not in YEARS:
-            raise ValueError(f"is not between {YEARS.start} and {YEARS.stop - 1}.")
-        wall = stamp.replace(tzinfo=UTC).timestamp()
-        local = stamp.replace(tzinfo=stamp.tzinfo or zone)
-        return round(wall), round(local.timestamp()), round(local.replace(fold=1).timestamp())
 
-    return pd.DataFrame(table.convert(column, read), table.cells.index, ["wall", "early", "late"])
+def read_duration(cell: str) -> int:
+    """Seconds, from minutes or from a spelling like PT30M."""
+    if length := DURATION.fullmatch(re.sub(r"[.,]0+$", "", cell)):
+        return int(length[1]) * (HOUR if length[2][:1] in ("h", "H") else MINUTE)
+    raise ValueError("is not a number of minutes.")
 
 
-def _parse(cell: str, day_first: bool | None) -> datetime:
-    if midnight := re.search(r"(?<=[T ])24(?=:00)", cell):
-        same_day = cell[: midnight.start()] + "00" + cell[midnight.end() :]
-        return _parse(same_day, day_first) + timedelta(days=1)
+def _parse(cell: str, day_first: DayFirst) -> datetime:
+    if len(cell) > LONGEST_CELL:
+        raise ValueError(UNREADABLE)
+    if cell.isdigit():
+        return _from_digits(cell)
     try:
         return datetime.fromisoformat(cell)
     except ValueError:
         pass
-    numeric = NUMERIC_DATE.match(cell)
-    if numeric and day_first is None and int(numeric[1]) != int(numeric[3]):
-        raise ValueError("could have the day or the month first. Write it like 2025-01-31.")
-    if cell.isdigit():
-        raise ValueError(UNREADABLE)
+    if midnight := re.search(r"(?<=[T ])24(?=:00)", cell):
+        same_day = cell[: midnight.start()] + "00" + cell[midnight.end() :]
+        return _parse(same_day, day_first) + timedelta(days=1)
+    numeric = NUMERIC_DATE.search(cell)
+    is_day_first = bool(numeric and _order_of(numeric, day_first()))
+    # dateutil is slow, and a year of readings has few dates and few times.
+    if parts := DATE_THEN_TIME.fullmatch(cell):
+        return _spelt_out(parts[1], is_day_first) + timedelta(seconds=read_time(parts[2]))
+    return _spelt_out(cell, is_day_first)
+
+
+def _order_of(date: re.Match[str], in_the_file: bool | None) -> bool:
+    first, second = int(date[1]), int(date[3])
+    if in_the_file is None and first != second and max(first, second) <= 12:
+        raise ValueError(EITHER_ORDER)
+    if in_the_file is not None and (second if in_the_file else first) > 12:
+        raise ValueError("has day and month in another order than the other dates.")
+    return first > 12 or bool(in_the_file)
+
+
+def _from_digits(cell: str) -> datetime:
+    try:
+        if len(cell) in (10, 13) and cell.startswith("1"):  # Unix time, up to 2033
+            return datetime.fromtimestamp(int(cell[:10]), UTC)
+        if len(cell) in (8, 12, 14):
+            return datetime.fromisoformat(f"{cell[:8]}T{cell[8:] or '00'}")
+    except ValueError:
+        pass
+    raise ValueError(UNREADABLE)
+
+
+@lru_cache(10_000)
+def _spelt_out(cell: str, day_first: bool) -> datetime:
     # dateutil reads UTC+1 as POSIX does, an hour behind; people mean an hour ahead.
     cell = re.sub(r"(UTC|GMT)(?=[+-]\d)", "", cell)
     try:
         with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
             # dateutil fills in what is missing; two different fillings show whether it had to.
             one, other = (
-                parser.parse(cell, dayfirst=bool(numeric and day_first), default=filling)
+                parser.parse(cell, dayfirst=day_first, default=filling)
                 for filling in (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
             )
+        is_whole = one == other
     except parser.UnknownTimezoneWarning:
         raise ValueError("names its zone by an abbreviation. Use an offset like +01:00.") from None
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         raise ValueError(UNREADABLE) from None
-    if one != other:
+    if not is_whole:
         raise ValueError(UNREADABLE)
     return one
 
 
-def _is_day_first(table: Table, columns: Sequence[str]) -> bool | None:
-    """Settled for the whole file by any date that can only be read one way."""
-    day_first, dotted = None, False
-    for column in columns:
-        for cell in table.cells[column].unique():
-            if not (date := NUMERIC_DATE.match(cell)):
-                continue
-            dotted |= date[2] == "."
-            first, second = int(date[1]), int(date[3])
-            if max(first, second) > 12:
-                if day_first == (second > 12):
-                    table.refuse_cell(
-                        column, cell, "has day and month in another order than above."
-                    )
-                day_first = first > 12
-    return True if day_first is None and dotted else day_first
+def _is_day_first(
+    tables: Iterable[Table], columns: Sequence[str], otherwise: bool | None
+) -> bool | None:
+    """Settled for the whole file by its first date that can only be read one way."""
+    dotted = False
+    for table in tables:
+        for column in columns:
+            for cell in table.distinct(column):
+                for date in NUMERIC_DATE.finditer(cell):
+                    if max(first := int(date[1]), int(date[3])) > 12:
+                        return first > 12
+                    dotted |= date[2] == "."
+    return True if dotted else otherwise

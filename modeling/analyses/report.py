@@ -164,7 +164,7 @@ class Report:
     def without_readings(self) -> int:
         findings = self.analysis.findings
         with_readings = findings.households + findings.unanswered + findings.implausible
-        return self.snapshot.participants - with_readings
+        return self.snapshot.participants - self.snapshot.implausible - with_readings
 
     def _correlations(self, least: float) -> list[tuple[Row, float]]:
         known = [(row, row.result.correlation or 0) for row in self.rows]

@@ -8,7 +8,7 @@ import cattrs
 from django.utils.translation import gettext as _
 
 from jobs.registry import Progress
-from meters import readings
+from meters import extent
 from modeling.analyses import snapshots
 from modeling.methods.expost import cohort, gap_pattern
 from modeling.methods.expost.findings import NotEnoughData
@@ -57,7 +57,7 @@ def run(analysis: Analysis, progress: Progress, *, now: datetime) -> None:
 
 
 def _where_readings_are(homes: int) -> list[str]:
-    if homes >= cohort.MIN_HOMES or not (span := readings.span()):
+    if homes >= cohort.MIN_HOMES or not (span := extent.span()):
         return []
     dates = {"first": span.start, "last": span.last_day}
     return [_("The study's readings run from %(first)s to %(last)s.") % dates]

@@ -30,17 +30,19 @@ def take(period: Period, answers: str, *, now: datetime) -> Snapshot:
         first = answers == Analysis.Answers.FIRST
         values = history.first_values() if first else queries.all_values()
         totals = _totals(period)
-        survey = survey_of(totals, asked, values)
+        survey = survey_of(totals, len(period), asked, values)
 
     matrix = survey.answers.to_numpy()
     arrays = io.BytesIO()
-    np.savez_compressed(arrays, answers=matrix, usage=survey.usage)
+    vouched = np.asarray(survey.vouched)
+    np.savez_compressed(arrays, answers=matrix, usage=survey.usage, vouched=vouched)
     digest = hashlib.sha256(repr([(each.key, each.origin) for each in asked]).encode())
-    digest.update(np.ascontiguousarray(np.column_stack([matrix, survey.usage])).data)
+    digest.update(np.ascontiguousarray(np.column_stack([matrix, survey.usage, vouched])).data)
     return Snapshot.objects.create(
         digest=digest.hexdigest(),
         households=survey.answers.index.tolist(),
         participants=len(totals),
+        implausible=int(totals.count()) - len(survey),
         questions=[
             model_to_dict(each, DESCRIBED) | {"created_at": str(localdate(each.created_at, zone))}
             for each in asked
@@ -74,6 +76,7 @@ def survey_in(snapshot: Snapshot) -> Survey:
             pd.DataFrame(arrays["answers"], columns=list(questions)),
             arrays["usage"],
             options_of(questions.values()),
+            arrays["vouched"],
         )
 
 

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from meters.plausibility import is_near_the_rest
+
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
-MAX_TIMES_MEDIAN = 20
 YES_NO = {"yes": 1, "no": 0, "true": 1, "false": 0}
 
 
@@ -33,6 +34,7 @@ class Survey:
     answers: pd.DataFrame
     usage: Floats
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of choice questions
+    vouched: Flags | None = None  # homes that count however much they use
 
     @classmethod
     def from_frames(cls, answers: pd.DataFrame, kwh: "pd.Series[float]") -> Self:
@@ -62,7 +64,14 @@ class Survey:
         return int(self.answers.notna().any(axis="columns").sum())
 
     def homes(self, rows: Indices) -> Self:
-        return replace(self, answers=self.answers.iloc[rows], usage=self.usage[rows])
+        vouched = None if self.vouched is None else self.vouched[rows]
+        return replace(
+            self, answers=self.answers.iloc[rows], usage=self.usage[rows], vouched=vouched
+        )
+
+    def plausible(self) -> Self:
+        is_plausible = is_near_the_rest(self.usage) | (self.vouched is not None and self.vouched)
+        return self.homes(np.flatnonzero(is_plausible))
 
     def in_canonical_order(self) -> Self:
         """Folds and bootstraps draw by position, which must not depend on who joined first."""
@@ -75,12 +84,6 @@ class Survey:
             for question in counts.index[counts >= min_answers]
             for option in range(len(self.options.get(question, ()))) or [None]
         ]
-
-
-def is_plausible(usage: Floats) -> Flags:
-    """False for a gap, and for a meter so far above the rest that it is faulty or no home's."""
-    in_use = usage[usage > 0]
-    return usage <= MAX_TIMES_MEDIAN * (np.median(in_use) if in_use.size else 0)
 
 
 def feature_matrix(answers: pd.DataFrame, features: Sequence[Feature]) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from modeling.methods.survey import Feature, Floats, Survey, feature_matrix, is_plausible
+from modeling.methods.survey import Feature, Floats, Survey, feature_matrix
 
 USAGE_FENCE_IQRS = 4
 MIN_CAP_MEDIANS = 2
@@ -48,7 +48,7 @@ def tame(survey: Survey) -> Survey:
     """Leave out faulty meters and cap extreme ones, so that no single home steers the fit."""
     if not len(survey):
         return survey
-    survey = survey.homes(np.flatnonzero(is_plausible(survey.usage)))
+    survey = survey.plausible()
     return replace(survey, usage=np.minimum(survey.usage, fence(survey.usage)))
 
 

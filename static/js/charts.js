@@ -16,6 +16,9 @@ function dataset(series, spec) {
   if (series.look.endsWith("dots")) {
     return { ...shared, type: "line", showLine: false, clip: false, pointRadius: isOther ? 6 : 4.5, pointStyle: isOther ? "triangle" : "circle", backgroundColor: token(isOther ? "more-bar" : "ink") };
   }
+  if (series.look === "line") {
+    return { ...shared, type: "line", borderColor: token("accent"), backgroundColor: token("accent"), borderWidth: 2.5, pointRadius: 0, pointStyle: "line" };
+  }
   // The two lines differ in dash as well as in colour.
   const isAverage = series.look === "average";
   const colour = token(isAverage ? "ink" : "more");
@@ -32,11 +35,30 @@ const valuesAtBarEnds = {
   },
 };
 
+// A gap must not look like a day without use.
+const stripesOverGaps = (gaps) => ({
+  id: "stripesOverGaps",
+  beforeDatasetsDraw({ ctx, chartArea: { left, top, width, height }, data }) {
+    const slot = width / data.labels.length;
+    ctx.save();
+    ctx.beginPath();
+    gaps.forEach((place) => ctx.rect(left + place * slot, top, slot, height));
+    ctx.clip();
+    ctx.beginPath();
+    for (let x = left - height; x < left + width; x += 7) {
+      ctx.moveTo(x, top + height);
+      ctx.lineTo(x + height, top);
+    }
+    Object.assign(ctx, { strokeStyle: token("edge"), globalAlpha: 0.45 }).stroke();
+    ctx.restore();
+  },
+});
+
 function draw(holder) {
   const spec = JSON.parse(holder.querySelector("script").textContent);
   const looks = spec.series.map((series) => series.look);
-  // A label in several lines leaves room for its bar on a phone.
-  const labels = spec.horizontal ? spec.labels.map((label) => label.split(" ")) : spec.labels;
+  // A label in two lines leaves room for its bar on a phone.
+  const labels = spec.horizontal ? spec.labels.map((label) => label.split(/ (.*)/u, 2)) : spec.labels;
   const names = { offset: true, grid: { display: false }, title: { display: spec.names_axis, text: spec.heading }, ticks: { maxRotation: 0, autoSkip: spec.mine === null, autoSkipPadding: 16 } };
   if (spec.all_labels) {
     const shortened = (bar) => labels[bar].replace(/^(.{20}).{2,}$/u, "$1…");
@@ -49,7 +71,7 @@ function draw(holder) {
   return new Chart(holder.querySelector("canvas"), {
     type: "bar",
     data: { labels, datasets: spec.series.map((series) => dataset(series, spec)) },
-    plugins: spec.horizontal ? [valuesAtBarEnds] : [],
+    plugins: spec.horizontal ? [valuesAtBarEnds] : [stripesOverGaps(spec.gaps)],
     options: {
       animation: false,
       devicePixelRatio: Math.max(devicePixelRatio, 2), // sharp on paper too
@@ -59,7 +81,7 @@ function draw(holder) {
       layout: { padding: { right: spec.horizontal ? 52 : 0 } },
       interaction: { mode: "index", intersect: false, axis: spec.horizontal ? "y" : "x" },
       scales: spec.horizontal ? { x: amounts, y: names } : { x: names, y: amounts },
-      plugins: { legend: { display: looks.length > 1 && !looks.includes("range"), position: "bottom", align: "start", labels: { usePointStyle: true, pointStyleWidth: looks.includes("average") ? 24 : undefined, sort: (a, b) => a.datasetIndex - b.datasetIndex } } },
+      plugins: { legend: { display: looks.length > 1 && !looks.includes("range"), position: "bottom", align: "start", labels: { usePointStyle: true, pointStyleWidth: looks.includes("average") || looks.includes("line") ? 24 : undefined, sort: (a, b) => a.datasetIndex - b.datasetIndex } } },
     },
   });
 }

@@ -6,7 +6,10 @@ from tests.factories import NOW, house, store_days
 
 def test_a_home_with_nothing_yet_gets_nulls(api, household):
     home = api(household.user)
-    assert home.get("/api/v1/usage/").json() == {"standing": None, "days": [], "months": []}
+    assert home.get("/api/v1/usage/").json() == dict.fromkeys(
+        ["standing", "homes_like_mine", "typical_day"]
+    )
+    assert home.get("/api/v1/usage/history/").status_code == 204
     assert home.get("/api/v1/audit/").json() == {"verdict": None, "audit": None}
 
 
@@ -24,7 +27,16 @@ def test_it_gives_the_figures_of_the_pages(api, client, household):
         **{"from_bills": False, "peers": None},
     }
     assert usage["standing"]["peers"]["average"] == page.average
-    assert [day["kwh"] for day in usage["days"]] == [20] * 28
+    month = home.get("/api/v1/usage/history/").json()
+    assert (month["start"], month["kwh"], month["percent_from_previous"]) == (
+        "2025-02-01",
+        560,
+        None,
+    )
+    assert [day["kwh"] for day in month["bars"]] == [20] * 28
+    week = home.get("/api/v1/usage/history/?zoom=week&day=2025-02-12").json()
+    assert (week["start"], week["kwh"], week["percent_from_previous"]) == ("2025-02-10", 140, 0)
+    assert home.get("/api/v1/usage/history/?zoom=hour").status_code == 400
 
     audit = home.get("/api/v1/audit/").json()["audit"]
     (card,) = audit["cards"]

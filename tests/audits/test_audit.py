@@ -7,6 +7,8 @@ from audits.ledger import Line, lay_out
 from audits.queries import edition
 from households.models import Study
 from households.queries import current_study
+from meters.models import Meter
+from meters.operations import rule_on
 from modeling.methods.model import AuditModel, Term
 from modeling.models import Fit
 from questions import answering
@@ -133,7 +135,7 @@ def test_a_home_without_a_meter_gets_an_estimate(client, household):
     assert "a few answers away" in text_of(client.get("/audit/"))
     answer(household, sauna=1)
     assert audit_of(household).audit.ledger[-1].label == "Our estimate"
-    assert "Link your meter to see how close" in text_of(client.get("/audit/"))
+    assert "Add your readings to see how close" in text_of(client.get("/audit/"))
 
 
 def test_an_earlier_window_gets_that_seasons_level(household):
@@ -167,6 +169,7 @@ def test_without_a_finding_it_says_so(client, household):
 
 def test_a_fit_that_one_home_dominates_is_withheld(study, household):
     store_days({"h0": 5000})
+    rule_on(Meter.objects.get(identifier="h0"), Meter.Ruling.INCLUDED, now=NOW)
     planted.catch_up()
     assert audit_of(household).audit is not None
     settle(audit_method="paper")

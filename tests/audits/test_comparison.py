@@ -34,7 +34,7 @@ def test_it_shows_the_average_the_efficient_fifth_and_the_homes_place(page):
     assert series(response, "beside") == [[474, 735, 300]]
     assert series(response, "line_up") == [[510, 960]]
     assert response.context["line_up"].labels == ["Your group", "2"]
-    assert series(response, "days") == [[10] * 28, [24.5] * 28, [15.8] * 28]
+    assert series(response, "history_chart") == [[10] * 28, [24.5] * 28, [15.8] * 28]
     text = text_of(response)
     assert "You used 59% less than the average home Excellent" in text
     assert "At least 9 in 10 homes used more than you" in text
@@ -49,11 +49,13 @@ def test_high_use_is_stated_without_blame(page):
 @pytest.mark.parametrize(
     ("others", "shown"), [([10] * 14, True), ([10] * 13, False), ([10] * 13 + [40], False)]
 )
-def test_the_gate_guards_every_figure(page, others, shown):
+def test_the_gate_guards_every_figure(client, page, others, shown):
     neighbours(others, days=60)
     response = page(10, days=60)
     assert PeerFigures.objects.exists() == shown
-    assert [len(series(response, chart)) for chart in ("days", "months")] == [3 if shown else 1] * 2
+    for zoom in ("year", "month", "week"):
+        chart = client.get("/usage/", {"zoom": zoom}).context["history_chart"]
+        assert ("Average home" in [each.label for each in chart.series]) == shown
     assert ("the average home" in text_of(response)) == shown
 
 
@@ -92,7 +94,7 @@ def test_a_home_far_ahead_is_compared_on_its_own_dates_if_it_can_be(
     store_days({f"n{number}": 50 for number in range(homes_ahead)} | {"mine": 50}, **later)
     response = page(10)
     assert series(response, "beside") == [[kwh] * 3]
-    assert series(response, "days")[0] == [50] * 28
+    assert series(response, "history_chart")[0] == [50] * 14 + [None] * 16
     assert heading in text_of(response)
 
 
@@ -108,7 +110,9 @@ def test_a_home_just_ahead_of_its_group_is_compared_with_it(page):
 def test_a_reading_with_a_mistyped_year_hides_nothing(page):
     store_days({"mine": 10}, last_day=LAST_DAY.replace(year=2052), days=1)
     neighbours([10] * 20)
-    assert series(page(10), "beside") == [[300] * 3]
+    response = page(10)
+    assert series(response, "beside") == [[300] * 3]
+    assert response.context["history"].kwh == 280
 
 
 def test_a_household_that_moved_out_is_told_so(client, household):
@@ -118,7 +122,8 @@ def test_a_household_that_moved_out_is_told_so(client, household):
 
 def test_a_few_days_are_shown_with_their_gaps(page):
     response = page([4, None, 6], days=3)
-    assert series(response, "days") == [[None] * 25 + [4, None, 6]]
+    assert series(response, "history_chart") == [[None] * 25 + [4, None, 6]]
+    assert response.context["history_chart"].gaps == [26]
     assert "once we have nearly all of four weeks" in text_of(response)
 
 

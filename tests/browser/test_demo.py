@@ -4,7 +4,11 @@ from tests.processes import Installation
 
 PAGES = {
     "Household": {
-        "/usage/": "Month by month",
+        "/usage/": "Homes like yours are",
+        "/usage/?zoom=year": "Readings are missing on 4 days",
+        "/usage/?zoom=day": "Against the day before",
+        "/usage/files/": "Drop a file here",
+        "/usage/typed/": "Number on the meter",
         "/audit/": "Do you charge an electric car at home?",
         "/ask/mine/": "Not accepted",
         "/learned/": "Nobody has asked about these yet",
@@ -31,8 +35,12 @@ PAGES = {
         "/operate/study/": "Consent text",
         "/operate/people/": "moderator@simulated.invalid",
         "/operate/people/1/": "Roles",
-        "/operate/meters/": "SIM-0001",
-        "/operate/meters/1/": "One-time code",
+        "/operate/study/groups/": "Heat pump",
+        "/operate/data/": "Far too large for a home",
+        "/operate/data/?list=stale": "Newest reading",
+        "/operate/data/files/": "simulated town",
+        "/operate/data/meters/": "SIM-0001",
+        "/operate/data/meters/1/": "One-time code",
         "/operate/jobs/": "Background jobs",
     },
 }

@@ -33,7 +33,7 @@ def join(home, code):
     home.sees("Link your meter")
     home.press("Link my meter")
     home.sees("than the average home")
-    home.page.wait_for_function("() => Object.keys(Chart.instances).length === 4")
+    home.page.wait_for_function("() => Object.keys(Chart.instances).length === 3")
 
 
 def answer_everything(home):

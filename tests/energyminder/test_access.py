@@ -1,10 +1,12 @@
 """Every URL and websocket against every role. A route that is not listed here fails."""
 
+from datetime import date
 from types import SimpleNamespace
 
 import pytest
 from asgiref.sync import async_to_sync
 from asgiref.testing import ApplicationCommunicator
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.signing import Signer
 from django.db import transaction
 from django.test import Client
@@ -17,11 +19,23 @@ from energyminder.exports.operations import request_export
 from households import mail, tokens
 from jobs.operations import enqueue
 from jobs.tasks import run_job
+from meters.importing import store_readings
+from meters.models import SavedMapping
+from meters.uploads.choices import Choices
+from meters.uploads.operations import receive
 from modeling.tasks import refit_audit
 from questions import answering
 from questions.models import Kind, Question, Status
 from tests import planted
-from tests.factories import NOW, HouseholdFactory, QuestionFactory, UserFactory, house, store_days
+from tests.factories import (
+    NOW,
+    HouseholdFactory,
+    QuestionFactory,
+    UserFactory,
+    house,
+    readings_of,
+    store_days,
+)
 
 OWNER = {"household"}
 HOUSEHOLDS = {"household", "neighbour"}
@@ -98,6 +112,23 @@ ROUTES = {
     "reissue_code": (OPERATORS, ["meter"]),
     "cancel_link": (OPERATORS, ["occupancy"]),
     "reopen_link": (OPERATORS, ["occupancy"]),
+    "data": (OPERATORS, []),
+    "rule_on_meter": (OPERATORS, ["meter"]),
+    "grouping": (OPERATORS, []),
+    "typed": (HOUSEHOLDS, []),
+    "remove_typed": (OWNER, ["entry"]),
+    **{
+        route: access
+        for scope, anyone, owner in [("own", HOUSEHOLDS, OWNER), ("utility", OPERATORS, OPERATORS)]
+        for route, access in {
+            f"{scope}:files": (anyone, []),
+            f"{scope}:upload": (owner, [f"{scope} upload"]),
+            f"{scope}:confirm": (owner, [f"{scope} upload", "user"]),
+            f"{scope}:discard": (owner, [f"{scope} upload"]),
+            f"{scope}:undo": (owner, [f"{scope} import"]),
+            f"{scope}:forget": (owner, [f"{scope} mapping"]),
+        }.items()
+    },
     "jobs": (OPERATORS, []),
     "cancel_job": (OPERATORS, ["job"]),
     "ws_audit": (HOUSEHOLDS, []),
@@ -108,6 +139,9 @@ ROUTES = {
     "v1:schema": (EVERYONE, []),
     "v1:me": (SIGNED_IN, []),
     "v1:usage": (HOUSEHOLDS, []),
+    "v1:history": (HOUSEHOLDS, []),
+    "v1:feed-list": (OPERATORS, []),
+    "v1:feed-detail": (OPERATORS, ["utility upload"]),
     "v1:audit": (HOUSEHOLDS, []),
     "v1:question-list": (HOUSEHOLDS, []),
     "v1:question-next": (HOUSEHOLDS, []),
@@ -150,6 +184,9 @@ SECRETS = {
     "17.125": OWNER,  # an answer
     "1,337": OWNER,  # its kWh in 30 days
     "A secret purpose": OWNER,
+    "own-secret.csv": OWNER,
+    "utility-secret.csv": OPERATORS,
+    "54,321": OWNER,  # a reading that it typed in
     "An unapproved question": OWNER | MODERATORS,
 }
 
@@ -185,6 +222,20 @@ def world(transactional_db):
         "occupancy": occupancy.pk,
         "job": enqueue(refit_audit).pk,
     }
+    objects["entry"] = owner.typed_entries.create(day=date(2020, 1, 1), kwh=54321).pk
+    for scope, whose, channel in [("own", owner, "page"), ("utility", None, "feed")]:
+        rows = "meter,start,end,kwh", "SECRET-METER,2020-01-01,2020-01-02,5"
+        file = SimpleUploadedFile(f"{scope}-secret.csv", "\n".join(rows).encode())
+        upload = receive(file, Choices(), owner=whose, channel=channel, by=owner.user, now=NOW)
+        run_job(upload.job_id)
+        mapping = SavedMapping.objects.create(
+            owner=whose, name=scope, fields={"date": "a", "used": ["b"]}
+        )
+        objects |= {
+            f"{scope} upload": upload.pk,
+            f"{scope} import": store_readings([readings_of(*rows)], owner=whose).imports[0].pk,
+            f"{scope} mapping": mapping.pk,
+        }
     tokens.issue(owner.user, "A secret purpose", now=NOW)
     export = request_export(by=None, now=timezone.now())
     run_job(export.job_id)

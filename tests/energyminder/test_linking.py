@@ -121,7 +121,7 @@ def test_a_newcomer_gets_nothing_from_before_moving_in(code, surveyed, moved_in,
 
 
 def test_the_next_tenant_starts_where_the_operator_ended_the_last(client, operator, code, surveyed):
-    page = f"/operate/meters/{Meter.objects.get().pk}/"
+    page = f"/operate/data/meters/{Meter.objects.get().pk}/"
     client.post(page, {"on": "2025-02-20"})
     with pytest.raises(ValidationError, match="don't know"):
         link(HouseholdFactory(), code)

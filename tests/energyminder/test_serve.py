@@ -23,7 +23,7 @@ def has_ended(process):
 
 def has_caught_up(site):
     done = {kind for (kind,) in site.sql("SELECT kind FROM jobs_job WHERE status = 'done'")}
-    return done == {"compare_questions", "refresh_comparison", "refit_audit"}
+    return done == {"check_meters", "compare_questions", "refresh_comparison", "refit_audit"}
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -32,12 +32,13 @@ def test_it_serves_works_and_leaves_no_process(site, stop):
         with urllib.request.urlopen(f"{server.url}/static/css/base.css") as stylesheet:
             assert stylesheet.headers.get_content_type() == "text/css"
         eventually(lambda: has_caught_up(site))
-        quick, long = psutil.Process(server.pid).children()
+        workers = psutil.Process(server.pid).children()
 
         server.send_signal(stop)
 
         assert server.wait(20) == (-stop if stop == signal.SIGKILL else 0)
-        eventually(lambda: has_ended(quick) and has_ended(long))
+        eventually(lambda: all(map(has_ended, workers)))
+    assert len(workers) == 3
     assert site.log == ""
 
 

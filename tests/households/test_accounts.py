@@ -109,7 +109,7 @@ def test_settings_save_but_a_locked_zone_stays(client, operator):
     form = {"name": "Town", "currency": "£", "audit_method": "paper", "consent_text": "Short."}
     form["routing"] = "even"
     client.post("/operate/study/", form | {"time_zone": "Europe/London", "price_per_kwh": "0.25"})
-    operations.lock_time_zone()
+    operations.lock_time_zone(queries.current_study().zone)
     client.post("/operate/study/", form | {"time_zone": "Asia/Tokyo", "name": "City"})
     study = queries.current_study()
     assert (study.name, study.zone.key, study.audit_method) == ("City", "Europe/London", "paper")

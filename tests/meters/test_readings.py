@@ -5,16 +5,30 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 import pytest
+from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from households.queries import current_study, participants
+from households.queries import participants
+from meters import importing
 from meters.days import cut_into_days, midnights
-from meters.formats import usage_csv
+from meters.extent import newest_common_day
+from meters.formats.readings import Readings
+from meters.formats.rows import ESTIMATE
 from meters.importing import store_readings
-from meters.readings import daily_usage, newest_common_day
+from meters.models import Import, MeterDay
+from meters.queries import meters, revision
+from meters.readings import daily_usage
 from meters.usage import Period
-from tests.factories import LAST_DAY, HouseholdFactory, house, neighbours, source, store_days
+from tests.factories import (
+    LAST_DAY,
+    NOW,
+    HouseholdFactory,
+    house,
+    neighbours,
+    readings_of,
+    store_days,
+)
 
 JANUARY = Period(date(2025, 1, 1), date(2025, 2, 1))
 
@@ -25,10 +39,10 @@ def home(db):
 
 
 def store(*rows):
-    file = source(
+    file = readings_of(
         "meter,start,end,kwh", *(f"a,2025-{start},2025-{end},{kwh}" for start, end, kwh in rows)
     )
-    store_readings([usage_csv.read(file, current_study().zone)])
+    store_readings([file])
 
 
 def usage(period=JANUARY):
@@ -135,9 +149,54 @@ def test_cutting_into_days_keeps_energy_and_time(zone, first, periods):
     minutes, kwh = np.array(periods).T
     edges = midnights(first, 0, ZoneInfo("UTC"))[0] + 60 * np.r_[0, minutes.cumsum()].astype(int)
     rows = pd.DataFrame(pairwise(edges), columns=["start", "end"])
-    days = list(cut_into_days(rows.assign(meter=pd.Categorical(["a"] * len(rows)), kwh=kwh), zone))
+    days = list(cut_into_days(rows.assign(meter=0, kwh=kwh, marks=0), zone).itertuples())
 
     assert sum(day.import_kwh for day in days) == pytest.approx(kwh[kwh > 0].sum())
     assert sum(day.export_kwh for day in days) == pytest.approx(-kwh[kwh < 0].sum())
     assert sum(day.import_seconds for day in days) == 60 * minutes[~np.signbit(kwh)].sum()
-    assert all(day.import_seconds <= np.diff(midnights(day.day, 1, zone)) for day in days)
+    assert all(day.import_seconds <= np.diff(midnights(day.day.date(), 1, zone)) for day in days)
+
+
+def store_marked(kwh, marks, start="2025-01-01", end="2025-01-02", **options):
+    seconds = {
+        side: [int(pd.Timestamp(day).timestamp())] for side, day in [("start", start), ("end", end)]
+    }
+    rows = pd.DataFrame({"meter": "a", **seconds, "kwh": float(kwh), "marks": marks})
+    return store_readings([Readings.of("file", rows)], **options).imports[0]
+
+
+@pytest.mark.parametrize("end", ["2025-01-02", "2025-02-01"], ids=["day", "bill"])
+def test_an_estimate_replaces_only_an_estimate(home, end):
+    totals = []
+    for kwh, marks in [(1, ESTIMATE), (2, ESTIMATE), (3, 0), (4, ESTIMATE), (5, 0)]:
+        store_marked(kwh, marks, end=end)
+        totals.append(usage().kwh.sum())
+    assert totals == pytest.approx([1, 2, 3, 3, 5])
+
+
+def test_an_export_meter_says_nothing_about_use(home):
+    store_marked(-5, marks=0)
+    assert usage().coverage[0, 0] == 0
+    assert daily_usage(participants(), JANUARY, sent_out=True).kwh[0, 0] == 5
+
+
+def test_a_households_readings_are_its_own_and_only_fill_what_the_utility_lacks(home):
+    other = HouseholdFactory()
+    store(("01-01", "01-02", 4), ("01-02", "01-02 06:00", 1))
+    for owner, kwh in [(home, 30), (other, 60)]:
+        store_marked(kwh, 0, end="2025-01-04", owner=owner)
+    assert usage().kwh[:, :4].tolist() == [[4, 10, 10, 0], [20, 20, 20, 0]]
+    assert [meter.identifier for meter in meters()] == ["a"]
+    assert newest_common_day(participants()) == date(2025, 1, 3)
+
+
+def test_undoing_brings_back_what_was_replaced_and_then_erases(home):
+    store_marked(5, 0)
+    wrong = store_marked(500, 0)
+    before = revision()
+    importing.undo(wrong, now=NOW)
+    assert (usage().kwh[0, 0], revision() != before) == (5, True)
+    importing.clear_away(now=NOW)
+    assert (MeterDay.objects.get().import_kwh, Import.objects.count()) == (5, 2)
+    with pytest.raises(ValidationError, match="undone already"):
+        importing.undo(wrong, now=NOW)

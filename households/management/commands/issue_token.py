@@ -15,9 +15,11 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")
         parser.add_argument("--name", default="Issued by command")
+        parser.add_argument("--feed", action="store_true", help="it can only send readings")
 
-    def handle(self, *, email: str, name: str, **options: Any) -> None:
+    def handle(self, *, email: str, name: str, feed: bool, **options: Any) -> None:
+        account = self.account(email)
         try:
-            self.stdout.write(tokens.issue(self.account(email), name, now=timezone.now()))
+            self.stdout.write(tokens.issue(account, name, now=timezone.now(), feed_only=feed))
         except ValidationError as error:
             raise CommandError(error.messages[0]) from error

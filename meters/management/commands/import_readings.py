@@ -1,84 +1,126 @@
 from argparse import ArgumentParser
-from dataclasses import asdict
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
 
 from django.core.management import CommandError
+from django.utils import timezone
 
-from households.management.base import StudyCommand
 from households.queries import current_study
-from meters.formats import usage_csv
-from meters.formats.errors import BadFile
-from meters.formats.readings import Readings
-from meters.formats.table import Source
-from meters.importing import store_readings
-from meters.summary import summarise
+from jobs.registry import Progress
+from meters import mappings
+from meters.formats import recognising
+from meters.formats.options import Options
+from meters.formats.readings import Readings, check_meter_id
+from meters.formats.sources import Source
+from meters.formats.zones import zone_called
+from meters.importing import READING_SHARE, clear_away, store_readings
+from meters.management import mapping_flags
+from meters.management.base import FileCommand
+from meters.reports import report_of
 
 
-class Command(StudyCommand):
+class Command(FileCommand):
     help = "Store the meter readings in these files. If one is refused, none is stored."
+    requires_system_checks = []  # they load every page, which takes longer than a small file
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
         parser.add_argument(
-            "--timezone", metavar="Z", help="for stamps without an offset (default: the study's)"
+            "--timezone",
+            metavar="Z",
+            help="for stamps without an offset (default: the utility's, or else the study's)",
         )
         parser.add_argument("--meter", metavar="ID", help="for a file that names no meter")
+        parser.add_argument("--dates", choices=["day-first", "month-first"], help="for 01/02/2025")
+        parser.add_argument(
+            "--all-sent-out", action="store_true", help="the file is of export, though it says use"
+        )
         parser.add_argument("--dry-run", action="store_true", help="read, but store nothing")
         parser.add_argument("--json", action="store_true")
+        mapping_flags.add_to(parser)
 
-    def handle(
-        self, *, files: list[Path], meter: str | None, dry_run: bool, **options: Any
-    ) -> None:
-        zone = _zone(options["timezone"])
-        meter = "unnamed" if meter is None and dry_run else _meter_id(meter)
-        readings = self._read(files, zone, meter)
-        summary = summarise(readings)
-        if dry_run:
-            outcome = "Dry run, nothing stored"
-        else:
-            with self.progress("Storing") as progress:
-                outcome = "Stored" if store_readings(readings, progress) else "Already stored"
-
-        start, end = summary.start.astimezone(zone), summary.end.astimezone(zone)
-        sentence = (
-            f"{outcome}: {summary.meters:,} meter{'s' * (summary.meters != 1)}, "
-            f"{start:%Y-%m-%d %H:%M} to {end:%Y-%m-%d %H:%M} ({zone.key}), "
-            f"{summary.import_kwh:,.2f} kWh used, {summary.export_kwh:,.2f} kWh sent to the grid."
-        )
-        self.report(
-            asdict(summary) | {"start": start.isoformat(), "end": end.isoformat()},
-            "\nSkipped in ".join([sentence, *summary.skipped]),
-            as_json=options["json"],
-        )
-
-    def _read(self, files: list[Path], zone: ZoneInfo, meter: str | None) -> list[Readings]:
-        readings = []
-        with self.progress("Reading") as progress:
-            for path in files:
-                try:
-                    readings.append(usage_csv.read(Source.open(path), zone, meter))
-                except BadFile as error:
-                    raise CommandError(error) from error
-                progress(len(readings) / len(files))
-        return readings
+    def handle(self, *, files: list[Path], **flags: Any) -> None:
+        options = _options(flags)
+        with self.progress("Importing") as progress:
+            batch = _Batch(files, options, progress)
+            if flags["dry_run"]:
+                deque(batch, maxlen=0)
+                outcome = "Dry run, nothing stored"
+            else:
+                clear_away(now=timezone.now())
+                stored = store_readings(batch, batch.storing)
+                numbers = ", ".join(str(each.pk) for each in stored.imports)
+                outcome = f"{'Stored' if stored.is_new else 'Already stored'} as import {numbers}"
+        if flags["save_mapping"] is not None:
+            mappings.save(flags["save_mapping"], options, Source.at(files[0]), owner=None)
+        zone = options.zone or options.study_zone
+        report = report_of(batch.together, zone)
+        self.report(report, _in_words(outcome, report, zone.key), as_json=flags["json"])
 
 
-def _zone(name: str | None) -> ZoneInfo:
-    if name is None:
-        return current_study().zone
-    for known in available_timezones():
-        if known.casefold() == name.casefold():
-            return ZoneInfo(known)
-    raise CommandError(f"--timezone {name!r} is not a zone such as Europe/London.")
+class _Batch:
+    """Reads one file at a time, so that a year of nightly files is never open at once."""
+
+    def __init__(self, files: list[Path], options: Options, progress: Progress) -> None:
+        self.files, self.options = files, replace(options, progress=self.reading)
+        self.progress, self.done = progress, 0
+        self.together = Readings("")
+
+    def __iter__(self) -> Iterator[Readings]:
+        for path in self.files:
+            try:
+                readings = recognising.read(Source.at(path), self.options)
+            except recognising.UnknownTable as error:
+                raise CommandError(f"{error} {mapping_flags.advice(error.table)}") from error
+            if len(self.files) == 1:
+                self.together = readings
+            else:
+                self.together.extend(readings)
+            yield readings
+            self.done += 1
+
+    def reading(self, share: float) -> None:
+        self.progress((self.done + READING_SHARE * share) / len(self.files))
+
+    def storing(self, share: float) -> None:
+        self.progress((self.done + READING_SHARE + (1 - READING_SHARE) * share) / len(self.files))
 
 
-def _meter_id(typed: str | None) -> str | None:
-    if typed is None:
-        return None
-    try:
-        usage_csv.check_meter_id(typed.strip())
-    except ValueError as error:
-        raise CommandError(f"--meter {error}") from error
-    return typed.strip()
+def _options(flags: dict[str, Any]) -> Options:
+    if (meter := flags["meter"]) is not None:
+        try:
+            check_meter_id(meter := meter.strip())
+        except ValueError as error:
+            raise CommandError(f"--meter {error}") from error
+    zone = flags["timezone"] and zone_called(flags["timezone"])
+    if flags["timezone"] is not None and not zone:
+        raise CommandError(f"--timezone {flags['timezone']!r} is not a zone such as Europe/London.")
+    saved = mappings.saved_for(None)
+    return Options(
+        current_study().zone,
+        zone=zone,
+        meter=meter or "",
+        needs_meter=not flags["dry_run"],
+        day_first=flags["dates"] and flags["dates"] == "day-first",
+        sent_out=flags["all_sent_out"],
+        mapping=mapping_flags.mapping_from(flags, saved),
+        saved=saved,
+    )
+
+
+def _in_words(outcome: str, report: dict[str, Any], zone: str) -> str:
+    start, end = (report[side][:16].replace("T", " ") for side in ("start", "end"))
+    meters, gaps = report["meters"], report["gaps"]
+    lines = [
+        f"{outcome}: {meters:,} meter{'s' * (meters != 1)}, {start} to {end} ({zone}), "
+        f"{report['import_kwh']:,.2f} kWh used, {report['export_kwh']:,.2f} kWh sent to the grid.",
+        f"Format: {', '.join(report['formats'])}.",
+        gaps and f"Gaps: {gaps:,}, of {report['missing_hours']:,g} hours in all.",
+        report["estimated_kwh"] and f"Estimated: {report['estimated_kwh']:,.2f} kWh of the use.",
+        report["is_net"] and "Where the meter ran backwards, only the balance is known.",
+        *(f"Skipped in {reason}" for reason in report["skipped"]),
+    ]
+    return "\n".join(filter(None, lines))

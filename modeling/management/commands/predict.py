@@ -5,17 +5,16 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from households.management.base import StudyCommand
 from households.models import Study
-from meters.formats.errors import BadFile
+from meters.formats.sources import Source
 from meters.formats.spreadsheet import write_rows
-from meters.formats.table import Source
+from meters.management.base import FileCommand
 from modeling import queries, survey_files
 from questions.merging import with_merged_columns
 from questions.queries import ever_opened
 
 
-class Command(StudyCommand):
+class Command(FileCommand):
     help = "Print the estimated 30-day usage of the homes in an answers.csv. Stores nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -27,12 +26,7 @@ class Command(StudyCommand):
         if fit is None:
             raise CommandError(f"There is no {method} fit yet. Run `fit_audit --method {method}`.")
         questions = ever_opened().in_bulk(field_name="key")
-        try:
-            given = survey_files.read_answers(
-                Source.open(answers), questions, warn=self.stderr.write
-            )
-        except BadFile as error:
-            raise CommandError(error) from error
+        given = survey_files.read_answers(Source.at(answers), questions, warn=self.stderr.write)
         estimates = fit.model.predict(with_merged_columns(given))
         # Without one home's readings there is not even a mean, and a zero would be a claim.
         rows = (

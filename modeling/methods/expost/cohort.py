@@ -6,7 +6,7 @@ import numpy as np
 
 from households import privacy
 from modeling.methods.expost.findings import Band, NotEnoughData
-from modeling.methods.survey import Survey, is_plausible
+from modeling.methods.survey import Survey
 from modeling.methods.taming import fence, without_nonsense
 
 MIN_HOMES = 2 * privacy.MIN_HOMES  # one question's yes and no, each through the gate
@@ -21,7 +21,8 @@ def admit(survey: Survey) -> Survey:
     _require_homes(len(survey), "both readings for the period and an answer")
     _require_variation(survey)
 
-    group = privacy.Group.admit(survey.usage[is_plausible(survey.usage)], days=privacy.FINEST_DAYS)
+    survey = survey.plausible()
+    group = privacy.Group.admit(survey.usage, days=privacy.FINEST_DAYS)
     survey = survey.homes(np.flatnonzero(survey.usage <= (group.kwh[-1] if group else -np.inf)))
     _require_homes(len(survey), "believable usage that does not dominate the total")
     _require_variation(capped(survey))

@@ -1,26 +1,17 @@
-from datetime import UTC, datetime
-from zoneinfo import ZoneInfo
-
 import pytest
 
-from meters.formats import usage_csv
 from meters.formats.errors import BadFile
-from meters.formats.table import Source
+from meters.formats.sources import Source
 from tests.factories import source
+from tests.meters.formats.reading import read, rows_of
 
-ZURICH = ZoneInfo("Europe/Zurich")
+ZURICH = "Europe/Zurich"
 HEADER = "meter,start,end,kwh"
 HOUR = "2025-01-13T00:00Z,2025-01-13T01:00Z"
 
 
 def rows(file, **options):
-    def clock(seconds):
-        return f"{datetime.fromtimestamp(seconds, UTC):%m-%d %H:%M}"
-
-    frame = usage_csv.read(file, ZURICH, **options).rows
-    return sorted(
-        (row.meter, clock(row.start), clock(row.end), row.kwh) for row in frame.itertuples()
-    )
+    return rows_of(read(file, ZURICH, needs_meter=True, **options))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +47,7 @@ def test_it_reads_files_as_people_save_them(lines):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_it_reads_common_encodings(encoding):
     content = f"{HEADER}\r\nKüche,{HOUR},1\r\n".encode(encoding)
-    assert rows(Source("file.csv", content))[0][0] == "Küche"
+    assert rows(Source.of("file.csv", content))[0][0] == "Küche"
 
 
 def test_ids_are_text():
@@ -88,9 +79,12 @@ def test_an_hour_may_end_as_the_clocks_go_forward():
 
 def test_it_says_what_it_skipped():
     file = source(HEADER, f"a,{HOUR},1", f"a,{HOUR},1.0", f"b,{HOUR},", f"c,{HOUR},null")
-    readings = usage_csv.read(file, ZURICH)
-    assert readings.skipped == ("2 rows without a reading", "1 row repeating an earlier row")
-    assert readings.meters == {"a"}
+    readings = read(file, ZURICH)
+    assert readings.skipped == [
+        "file.csv: 2 rows without a reading",
+        "file.csv: 1 row repeating an earlier row",
+    ]
+    assert readings.meters == ["a"]
 
 
 def test_a_period_may_have_a_row_of_each_sign():
@@ -105,7 +99,7 @@ def test_a_period_may_have_a_row_of_each_sign():
         ([], "file.csv: is empty"),
         ([HEADER], "file.csv: has no readings"),
         (["meter,start,kwh"], "row 1: has no header with end"),
-        (["start,end,kwh", f"{HOUR},1"], "row 1: names no meter"),
+        (["start,end,kwh", f"{HOUR},1"], "file.csv: names no meter"),
         ([f"{HEADER},kWh"], "row 1: has 2 columns called 'kwh'"),
         (["Title", HEADER, "", f"a,{HOUR},lots"], "row 4: kwh 'lots' is not a number"),
         ([HEADER, f"a,{HOUR},inf"], "row 2: kwh 'inf' is not a number"),
@@ -137,7 +131,7 @@ def test_it_names_the_row_and_the_cause(lines, message):
 
 def test_it_refuses_what_is_not_text():
     with pytest.raises(BadFile, match="is not a text file"):
-        rows(Source("file.xlsx", bytes(range(256)) * 8))
+        rows(Source.of("file.xlsx", bytes(range(256)) * 8))
 
 
 def test_a_day_with_gaps_counts_for_as_long_as_it_was_measured():
@@ -146,5 +140,5 @@ def test_a_day_with_gaps_counts_for_as_long_as_it_was_measured():
         ("a", "01-12 23:00", "01-13 01:00", 2),
         ("b", "01-12 23:00", "01-13 23:00", 2),
     ]
-    with pytest.raises(BadFile, match="row 2: seconds_measured is not above zero"):
+    with pytest.raises(BadFile, match="row 2: Seconds measured '0' is not above zero"):
         rows(source(header, f"a,{day},0"))

@@ -14,7 +14,7 @@ from households.models import Role
 from households.paging import page_of
 from meters import codes, operations, queries
 from meters.forms import EndOccupancyForm
-from meters.models import Invitation, Occupancy
+from meters.models import Health, Invitation, Meter, Occupancy
 
 
 @for_role(Role.OPERATOR)
@@ -45,6 +45,8 @@ def meter_detail(request: HttpRequest, meter_id: int) -> HttpResponse:
         "code": invitation and codes.display(invitation.code),
         "link": invitation and queries.join_link(invitation.code, request),
         "form": form,
+        "health": Health.objects.filter(meter=meter).first(),
+        "rulings": Meter.Ruling,
     }
     return render(request, "meters/detail.html", context)
 

@@ -1,15 +1,23 @@
 from django.db import models
 from django.db.models import F, Q
-from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from households.models import Household
 from meters.formats.readings import MAX_ID_LENGTH
 
 
 class Meter(models.Model):
+    class Ruling(models.TextChoices):
+        NONE = "", _("Counted while its readings are plausible")
+        INCLUDED = "included", _("Always counted")
+        EXCLUDED = "excluded", _("Never counted")
+
     identifier = models.CharField(max_length=MAX_ID_LENGTH)
     # None is the utility. An id that a household brings can never collide with the utility's.
     owner = models.ForeignKey(Household, models.CASCADE, null=True, related_name="own_meters")
+    # An operator's word on whether it belongs in averages and models.
+    ruling = models.CharField(max_length=10, choices=Ruling, default=Ruling.NONE, blank=True)
+    ruled_at = models.DateTimeField(null=True, db_index=True)
 
     class Meta:
         constraints = [
@@ -66,54 +74,3 @@ class WrongCode(models.Model):
 
     def __str__(self) -> str:
         return f"Wrong code at {self.tried_at}"
-
-
-class Import(models.Model):
-    """One file's readings. They count once it is published, and the newest wins."""
-
-    name = models.CharField(max_length=255)
-    digest = models.CharField(max_length=64, db_index=True)
-    started_at = models.DateTimeField(default=timezone.now)
-    published_at = models.DateTimeField(null=True)
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class MeterDay(models.Model):
-    source = models.ForeignKey(Import, models.CASCADE)
-    meter = models.ForeignKey(Meter, models.CASCADE, related_name="days", db_index=False)
-    day = models.DateField(db_index=True)
-    import_kwh = models.FloatField()
-    export_kwh = models.FloatField()
-    import_seconds = models.IntegerField()
-    intervals = models.BinaryField()  # see meters.days.PACKED
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["meter", "day", "source"], name="one_day_in_an_import")
-        ]
-
-    def __str__(self) -> str:
-        return f"Meter {self.meter_id} on {self.day}"
-
-
-class Bill(models.Model):
-    """A reading for a period longer than a day."""
-
-    source = models.ForeignKey(Import, models.CASCADE)
-    meter = models.ForeignKey(Meter, models.CASCADE, related_name="bills")
-    start = models.DateTimeField()
-    end = models.DateTimeField()
-    first_day = models.DateField()
-    last_day = models.DateField()
-    kwh = models.FloatField()
-    is_export = models.BooleanField()
-
-    class Meta:
-        constraints = [
-            models.CheckConstraint(condition=Q(start__lt=F("end")), name="bill_has_length")
-        ]
-
-    def __str__(self) -> str:
-        return f"Meter {self.meter_id} from {self.first_day} to {self.last_day}"

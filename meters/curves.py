@@ -1,0 +1,62 @@
+"""One home's use within its days, where it has readings by the hour or finer."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from django.db.models import QuerySet
+
+from households.models import Household
+from households.queries import current_study
+from meters import precedence
+from meters.days import midnights
+from meters.formats.clock import HOUR
+from meters.precedence import Floats
+from meters.readings import intervals_in, stored_days
+from meters.stays import Published, stays_of
+from meters.usage import MIN_COVERAGE, Period
+
+STEPS = (900, 1800, HOUR)
+
+
+@dataclass(frozen=True)
+class Curve:
+    midnight: int  # in epoch seconds
+    seconds: int  # 23 to 25 hours
+    periods: Floats  # as `precedence` takes them, in seconds since midnight
+
+    @property
+    def step(self) -> int | None:
+        """The shortest that its readings can fill, in seconds. None for a daily total."""
+        usual = np.median(self.periods[:, 1] - self.periods[:, 0])
+        return next((step for step in STEPS if usual <= step), None)
+
+    @property
+    def coverage(self) -> float:
+        whole_day = np.array([0, self.seconds])
+        return precedence.overlay(self.periods, whole_day).known_seconds[0] / self.seconds
+
+    def kwh(self, step: int, *, sent_out: bool = False) -> Floats:
+        """NaN for a gap, and where a reading is too long to say when its energy was used."""
+        edges = np.r_[np.arange(0, self.seconds, step), self.seconds]
+        energy = precedence.overlay(self.periods, edges, sent_out=sent_out)
+        pieces = precedence.counting(self.periods, sent_out=sent_out)
+        is_coarse = precedence.between(pieces, pieces[:, 3] > HOUR, edges) > 0
+        is_known = energy.known_seconds >= MIN_COVERAGE * np.diff(edges)
+        return np.where(is_known & ~is_coarse, energy.kwh, np.nan)
+
+
+def curves(home: QuerySet[Household], period: Period) -> dict[date, Curve]:
+    stays = defaultdict(list)
+    for stay in stays_of(home):
+        stays[stay.meter].append(stay)
+    edges = midnights(period.start, len(period), current_study().zone).tolist()
+    found: dict[date, Curve] = {}
+    days = stored_days(stays, Published.of(home), period)
+    for _, day, versions in sorted(days, key=lambda each: each[0].is_own):
+        start, end = edges[(day - period.start).days :][:2]
+        curve = Curve(start, end - start, intervals_in(versions))
+        if day not in found or precedence.takes_own(found[day].coverage, curve.coverage):
+            found[day] = curve
+    return found

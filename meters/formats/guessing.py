@@ -1,0 +1,132 @@
+"""A first look at a table that we do not know, for a person to confirm or correct."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from meters.formats import wide
+from meters.formats.channels import UNITS
+from meters.formats.layout import distinct_names
+from meters.formats.limits import MAX_ROWS_ABOVE_HEADER
+from meters.formats.numbers import by_itself, is_number
+from meters.formats.sheet import SAMPLE_ROWS, SEPARATORS, Heading, Sheet, split
+from meters.formats.stamps import is_stamp
+from meters.formats.table import MISSING
+from meters.formats.times import BETWEEN
+
+MOST_COLUMNS = 1500  # a day by the minute, and a few more
+SEARCHED_CELLS = 12  # for a date, at the start of a row
+MINUTES_OR_TIME = r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?"
+TIME = re.compile(rf"{MINUTES_OR_TIME}( ?[-–] ?{MINUTES_OR_TIME})?", re.IGNORECASE)
+SENT_OUT = re.compile(r"export|inject|receiv|feed.?in|terug|einspeis|sent", re.IGNORECASE)
+USED = re.compile(r"wh|kw|\bw\b|usage|consum|import|ver(bruik|brauch)|energ|val[eu]|read", re.I)
+OTHER = re.compile(r"cost|price|[$€£]|\bgas\b|volt|temp|\bnet\b|generat", re.IGNORECASE)
+METER = re.compile(
+    r"(meter|customer|service.?point|household)(.?(id|no|number))?|id|ean|nmi|mpan", re.I
+)
+END = re.compile(r"\b(end|to|until|tot|bis|fin|bill|read)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """A table's header and first rows. Whatever stands above the header is left out."""
+
+    heading: Heading
+    names: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+    def column(self, name: str) -> list[str]:
+        place = self.names.index(name)
+        return [row[place] for row in self.rows if row[place].casefold() not in MISSING]
+
+
+def glimpse(sheet: Sheet) -> Glimpse | None:
+    """None unless some rows have a date and a number."""
+    found = [table for separator in SEPARATORS if (table := _glimpse(sheet, separator))]
+    return max(found, key=lambda table: (table.heading.row > 0, len(table.names)), default=None)
+
+
+def suggest(table: Glimpse) -> dict[str, Any]:
+    """Values for a `ColumnMapping`."""
+    slots = wide.slots_of(table.names)
+    cells = {name: table.column(name) for name in table.names if name not in slots}
+    cells = {name: column for name, column in cells.items() if column}
+    meter = next(filter(METER.fullmatch, cells), "")
+    dated = [
+        name for name, column in cells.items() if name != meter and all(map(_is_dated, column))
+    ]
+    if slots:
+        return {"shape": "days", "date": next(iter(dated), ""), "meter": meter}
+
+    timed = [name for name, column in cells.items() if all(map(TIME.fullmatch, column))]
+    numbers = [name for name, column in cells.items() if all(map(is_number, column))]
+    numbers = [name for name in numbers if name not in (meter, *dated) and not OTHER.search(name)]
+    sent_out = list(filter(SENT_OUT.search, numbers))
+    used = [name for name in numbers if name not in sent_out]
+    used = list(filter(USED.search, used)) or used
+    registers = [name for name in used if _only_counts_up(cells[name])]
+    used = registers or used[:1]
+    units = (unit for unit in UNITS if re.search(rf"(?<![a-z]){unit}\b", " ".join(used), re.I))
+    return {
+        "shape": "registers" if registers else "periods",
+        "date": dated[0] if dated and timed else "",
+        **_stamps(timed if dated and timed else dated, cells),
+        "used": used,
+        "sent_out": sent_out,
+        "unit": next(units, "kWh"),
+        "meter": meter,
+    }
+
+
+def _glimpse(sheet: Sheet, separator: str) -> Glimpse | None:
+    lines = [(row, split(line, separator)) for row, line in enumerate(sheet.top, start=1)]
+    lines = [(row, cells) for row, cells in lines if 0 < len(cells) <= MOST_COLUMNS]
+    is_data = [_is_data(cells) for _, cells in lines]
+    # A title may hold a date and a number too, but the rows below it then do not.
+    starts = (
+        place for place, first in enumerate(is_data) if first and _mostly(is_data[place:][:5])
+    )
+    if (first := next(starts, None)) is None:
+        return None
+    rows = [cells for (_, cells), data in zip(lines[first:], is_data[first:], strict=True) if data]
+    width = max(map(len, rows))
+    above = [line for line in lines[:first] if not any(map(_is_dated, line[1][:SEARCHED_CELLS]))]
+    row, header = above[-1] if above else (0, ("",) * width)
+    if len(header) < 2 or row > MAX_ROWS_ABOVE_HEADER:
+        return None
+    names = distinct_names(header)
+    padded = [(*cells, *[""] * len(names))[: len(names)] for cells in rows[:SAMPLE_ROWS]]
+    return Glimpse(Heading(row, separator, header), names, padded)
+
+
+def _mostly(flags: Sequence[bool]) -> bool:
+    return flags[:2] != [True, False] or sum(flags) > 3
+
+
+def _is_data(cells: Sequence[str]) -> bool:
+    dated = next((cell for cell in cells[:SEARCHED_CELLS] if _is_dated(cell)), None)
+    return dated is not None and any(is_number(cell) for cell in cells if cell is not dated)
+
+
+@lru_cache(10_000)
+def _is_dated(cell: str) -> bool:
+    return len(cell) > 5 and any(map(str.isdigit, cell)) and is_stamp(BETWEEN.split(cell)[0])
+
+
+def _stamps(names: list[str], cells: dict[str, list[str]]) -> dict[str, str]:
+    if not names:
+        return {}
+    first = names[0]
+    if BETWEEN.search(cells[first][0]):
+        return {"start": first, "end": first}
+    if ends := [name for name in names[1:] if END.search(name.replace("_", " "))]:
+        return {"start": first, "end": ends[0]}
+    return {"end" if END.search(first.replace("_", " ")) else "start": first}
+
+
+def _only_counts_up(column: list[str]) -> bool:
+    """Or down, in a file that has its newest row first."""
+    totals = list(map(by_itself, column))
+    return len(set(totals)) > 3 and min(totals) > 0 and sorted(totals) in (totals, totals[::-1])

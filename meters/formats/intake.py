@@ -1,0 +1,179 @@
+"""The road that every format's rows take, from values and stamps to checked readings."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from meters.formats import checks, periods, registers
+from meters.formats.channels import GAS, UNITS, Channel
+from meters.formats.clock import DAY, HOUR, LOCAL
+from meters.formats.errors import BadFile, NoElectricity, count_rows
+from meters.formats.limits import MAX_CHANNELS, MAX_METERS, MAX_ROWS_OF_A_METER
+from meters.formats.options import Options
+from meters.formats.periods import Timing
+from meters.formats.readings import MANGLED_ID, Readings, check_meter_id
+from meters.formats.rows import NET, add_up, is_bill, is_estimate, is_export, lanes, settle
+from meters.formats.spill import ByMeter
+
+UNNAMED = "unnamed"
+BLANK = "without a reading"
+FUTURE = "dated in the future"
+MOST_REASONS = 12
+RAW = {"meter": "int32", "row": "int32", "channel": "uint8", "kwh": "float64", "marks": "uint8"}
+
+
+class Intake:
+    """A format adds rows of `meter`, `row`, `channel`, `start`, `end`, `kwh` and `marks`.
+
+    There, times are `clock` stamps, and `kwh` is in the channel's own unit.
+    """
+
+    def __init__(self, file: str, readings: Readings, options: Options, timing: Timing) -> None:
+        self.file, self.readings, self.options, self.timing = file, readings, options, timing
+        self.skipped: Counter[str] = Counter()  # rows, by the end of a sentence about them
+        self._channels: dict[Channel, int] = {}
+        self._raw = ByMeter()
+        self._times: list[int] = []
+
+    def meter(self, named: str | None) -> int:
+        """The number of the meter with this id, or of a file's only meter. Raises ValueError."""
+        if named is None or (self.options.meter and MANGLED_ID.fullmatch(named)):
+            if self.options.needs_meter and not self.options.meter:
+                raise BadFile(self.file, "names no meter. Give the meter's id.")
+            named = self.options.meter or UNNAMED
+        check_meter_id(named)
+        return self.readings.number(named)
+
+    def channel(self, channel: Channel) -> int:
+        if self.options.sent_out:
+            channel = replace(channel, sent_out=True)
+        number = self._channels.setdefault(channel, len(self._channels))
+        if number >= MAX_CHANNELS:
+            raise BadFile(self.file, f"has more than {MAX_CHANNELS} kinds of reading.")
+        return number
+
+    def add(self, **columns: Any) -> None:
+        rows = pd.DataFrame(columns, copy=False).astype(RAW)
+        if self.options.until:
+            # A day's grace, since the stamps may be in any zone.
+            is_future = rows.start % LOCAL > self.options.until.timestamp() + DAY
+            self.skipped[FUTURE] += rows.row[is_future].nunique()
+            rows = rows[~is_future]
+        if not rows.empty:
+            self._raw.add(rows)
+            self._times += [int(rows.start.min() % LOCAL), int(rows.end.max() % LOCAL)]
+            self._refuse_excess()
+
+    def finish(self, format_name: str) -> None:
+        before = len(self.readings)
+        for rows in self._raw.batches():
+            for layer in self._layers(self._checked(rows)):
+                self.readings.add(layer)
+        reasons = [f"{count_rows(count)} {why}" for why, count in self.skipped.items() if count]
+        if len(reasons) > MOST_REASONS:
+            reasons[MOST_REASONS:] = [f"{len(reasons) - MOST_REASONS:,} more kinds of row"]
+        if len(self.readings) == before:
+            raise NoElectricity(self.file, self._why_nothing(reasons))
+        self.readings.formats.append(format_name)
+        self.readings.skipped += [f"{self.file}: {reason}" for reason in reasons]
+
+    def _why_nothing(self, reasons: list[str]) -> str:
+        if self.skipped[f"of {GAS}"]:
+            return "holds gas readings, and none of electricity."
+        return f"has no readings of electricity{', only ' * bool(reasons)}{'; '.join(reasons)}."
+
+    def _refuse_excess(self) -> None:
+        limits, counts = self.options.limits, self._raw.counts
+        years = (max(self._times) - min(self._times)) / (365.25 * DAY)
+        for amount, most, things in [
+            (counts.sum() + len(self.readings), limits.readings, "readings"),
+            (counts.max(), MAX_ROWS_OF_A_METER, "readings of one meter"),
+            (len(self.readings.numbers), MAX_METERS, "meters"),
+            (years, limits.years, "years between its first and last reading"),
+        ]:
+            if amount > most:
+                raise BadFile(self.file, f"has more than {most:,} {things}.")
+
+    def _checked(self, rows: pd.DataFrame) -> pd.DataFrame:
+        rows["series"] = rows.meter.to_numpy(np.int64) * MAX_CHANNELS + rows.channel.to_numpy()
+        is_read = self._by_row(rows, [channel.cumulative for channel in self._channels])
+        if not is_read.any():
+            return self._periods(rows)
+        parts = [self._between_reads(rows[is_read])]
+        return pd.concat(parts if is_read.all() else [*parts, self._periods(rows[~is_read])])
+
+    def _periods(self, rows: pd.DataFrame) -> pd.DataFrame:
+        rows = periods.place(self.file, self._signed(rows), self.timing)
+        if "measured" in rows:  # an export says how much of a day was measured, but not when
+            ends = np.fmin(rows.end, rows.start + np.maximum(rows.measured, checks.SHORTEST))
+            rows = rows.assign(end=ends.astype(np.int64))
+        rows = self._in_kwh(rows)
+        lane = lanes(rows.series, is_export(rows), is_bill(rows), is_estimate(rows))
+        rows = self._without_repeats(rows, lane)
+        if self.timing.includes_last_day is None:
+            checks.refuse_included_last_days(self.file, rows)
+        return rows
+
+    def _between_reads(self, reads: pd.DataFrame) -> pd.DataFrame:
+        reads = periods.place_reads(self.file, reads, self.timing)
+        reads = self._without_repeats(reads.assign(end=reads.start + 1), lanes(reads.series))
+        parts = [registers.differences(one, self.skipped) for _, one in reads.groupby("series")]
+        return self._in_kwh(self._signed(pd.concat(parts or [reads])))
+
+    def _signed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        kwh = rows.kwh.to_numpy()
+        sent = self._by_row(rows, [channel.sent_out for channel in self._channels])
+        is_net = np.signbit(kwh) & ~sent
+        if is_net.any():
+            is_net |= _is_zero_export(rows, is_net, ~sent)
+        if not (sent.any() or is_net.any()):
+            return rows
+        marks = rows.marks.to_numpy() | is_net * np.uint8(NET)
+        return rows.assign(kwh=np.where(sent | is_net, -abs(kwh), kwh), marks=marks)
+
+    def _in_kwh(self, rows: pd.DataFrame) -> pd.DataFrame:
+        units = [UNITS[channel.unit] for channel in self._channels]
+        if any(unit != UNITS["kWh"] for unit in units):
+            scale = self._by_row(rows, [unit.scale for unit in units])
+            is_power = self._by_row(rows, [unit.is_power for unit in units])
+            hours = np.where(is_power, (rows.end - rows.start) / HOUR, 1)
+            rows = rows.assign(kwh=rows.kwh * scale * hours)
+        checks.refuse_impossible(self.file, rows)
+        return rows
+
+    def _without_repeats(self, rows: pd.DataFrame, lane: NDArray[np.int64]) -> pd.DataFrame:
+        ids, zone = self.readings.ids, self.timing.zone
+        return checks.without_repeats(self.file, rows, lane, ids, zone, self.skipped)
+
+    def _layers(self, rows: pd.DataFrame) -> list[pd.DataFrame]:
+        """From the lowest up, each the sum of its channels."""
+        if len(self._channels) == 1:
+            return [rows]
+        channels, layers = list(self._channels), dict[int, list[pd.DataFrame]]()
+        for number in np.unique(rows.channel).tolist():
+            part = settle(rows[rows.channel == number])
+            layers.setdefault(channels[number].layer, []).append(part)
+        return [add_up(layers[layer]) for layer in sorted(layers)]
+
+    @staticmethod
+    def _by_row(rows: pd.DataFrame, by_channel: list[Any]) -> NDArray[Any]:
+        if len(set(by_channel)) == 1:
+            return np.broadcast_to(by_channel[0], len(rows))
+        return np.array(by_channel)[rows.channel.to_numpy()]
+
+
+def _is_zero_export(
+    rows: pd.DataFrame, is_negative: NDArray[np.bool_], is_use: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Zero has no sign: beside an exporting meter's import row, it is the export row."""
+    series, kwh = rows.series.to_numpy(), rows.kwh.to_numpy()
+    exporting = np.flatnonzero(is_use & np.isin(series, np.unique(series[is_negative])))
+    line = lanes(series[exporting]) + rows.start.to_numpy()[exporting] % LOCAL
+    is_zero = kwh[exporting] == 0
+    found = np.zeros(len(rows), dtype=bool)
+    found[exporting[is_zero]] = np.isin(line[is_zero], line[kwh[exporting] > 0])
+    return found

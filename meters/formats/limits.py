@@ -1,0 +1,33 @@
+"""How much one file may hold."""
+
+from dataclasses import dataclass
+
+MB = 1_000_000
+
+MAX_LINE_BYTES = 1 * MB
+MAX_COLUMNS = 10_000
+MAX_ROWS_ABOVE_HEADER = 100
+MAX_MEMBERS = 1000
+MAX_NESTING = 3
+MAX_WORKBOOK_BYTES = 250 * MB  # unpacked
+MAX_XML_DEPTH = 50
+MAX_METERS = 1_000_000
+MAX_CHANNELS = 100
+MAX_ROWS_OF_A_METER = 3_000_000  # they are in memory together
+
+
+@dataclass(frozen=True)
+class Limits:
+    bytes: int
+    unpacked_bytes: int
+    cells: int
+    readings: int
+    years: int
+
+
+UTILITY = Limits(10_000 * MB, 20_000 * MB, cells=5_000_000_000, readings=500_000_000, years=130)
+HOUSEHOLD = Limits(100 * MB, 250 * MB, cells=50_000_000, readings=3_000_000, years=20)
+
+
+def in_words(size: int) -> str:
+    return f"{size / (1000 * MB):g} GB" if size >= 1000 * MB else f"{size / MB:g} MB"

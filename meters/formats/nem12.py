@@ -1,0 +1,182 @@
+"""NEM12, the Australian market's format: a 200 row opens a channel, and a 300 row is a day."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meters.formats import clock
+from meters.formats.channels import Channel, unit_called
+from meters.formats.clock import DAY, MINUTE
+from meters.formats.errors import BadFile, quote
+from meters.formats.intake import Intake
+from meters.formats.options import Options
+from meters.formats.periods import Timing
+from meters.formats.readings import Readings
+from meters.formats.rows import ESTIMATE, spread
+from meters.formats.sheet import SEPARATORS, Sheet, split
+from meters.formats.spill import ROWS_IN_A_BATCH
+from meters.formats.stamps import YEARS
+from meters.formats.table import clean
+
+NAME = "NEM12"
+MARKET_TIME = "Etc/GMT-10"
+WESTERN_AUSTRALIA = "Australia/Perth"
+QUALITY = re.compile(r"[AEFNSV]\d*", re.IGNORECASE)
+ESTIMATED, NULL = ("E", "F", "S"), "N"
+
+
+def separator_of(sheet: Sheet) -> str | None:
+    """None for any other format. A portal's file may lack the 100 row."""
+    for separator in SEPARATORS:
+        rows = [cells for line in sheet.top if (cells := split(line, separator))]
+        kinds = [cells[0] for cells in rows]
+        if "200" in kinds and kinds[kinds.index("200") + 1 :][:1] == ["300"]:
+            opening = rows[kinds.index("200")]
+            if len(opening) > 8 and re.fullmatch(r"[A-Za-z]\w", opening[4]):
+                return separator
+    return None
+
+
+def read(sheet: Sheet, separator: str, readings: Readings, options: Options) -> None:
+    market = WESTERN_AUSTRALIA if options.study_zone.key == WESTERN_AUSTRALIA else MARKET_TIME
+    zone = options.zone_for(market)
+    intake = Intake(sheet.name, readings, options, Timing(zone, "start"))
+    days: list[_Day] = []
+    values = 0
+    for day in _Parser(sheet, separator, intake).days():
+        if values > ROWS_IN_A_BATCH:  # only now, since 400 rows may follow a day
+            _add(days, intake)
+            days, values = [], 0
+        days.append(day)
+        values += len(day.kwh)
+    _add(days, intake)
+    intake.finish(NAME)
+
+
+@dataclass(frozen=True)
+class _Day:
+    meter: int
+    channel: int
+    row: int
+    midnight: int
+    kwh: NDArray[np.float64]
+    marks: NDArray[np.uint8]
+
+    def qualify(self, quality: str, periods: slice) -> None:
+        flag = quality[:1].upper()
+        self.marks[periods] = ESTIMATE * (flag in ESTIMATED)
+        if flag == NULL:
+            self.kwh[periods] = np.nan
+
+
+class _Parser:
+    def __init__(self, sheet: Sheet, separator: str, intake: Intake) -> None:
+        self.sheet, self.separator, self.intake = sheet, separator, intake
+        self.meter = self.periods = 0
+        self.channel: int | str | None = None  # or what is being skipped
+
+    def days(self) -> Iterator[_Day]:
+        day = None
+        with self.sheet.lines() as lines:
+            rows = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+            try:
+                for cells in filter(None, rows):
+                    match clean(cells[0]):
+                        case "200":
+                            self._open_channel([*map(clean, cells[:9]), *[""] * 9])
+                            self.intake.options.progress(self.sheet.share_read(lines))
+                            day = None
+                        case "300" if day := self._day(cells, rows.line_num):
+                            yield day
+                        case "400" if day:
+                            _qualify_range(day, [*map(clean, cells[:4]), *[""] * 3])
+            except UnicodeError:
+                raise
+            except (ValueError, csv.Error) as error:
+                raise BadFile(self.sheet.name, str(error), rows.line_num) from error
+
+    def _open_channel(self, cells: list[str]) -> None:
+        nmi, suffix, unit, minutes = cells[1], cells[4].upper(), cells[7], cells[8]
+        if not suffix.startswith(("E", "B")):
+            self.channel = f"channel {quote(suffix)}" + f", in {quote(unit)}" * bool(unit)
+            return
+        if (known := unit_called(unit)) is None:
+            raise ValueError(f"channel {quote(suffix)} is in {quote(unit)}, and not in kWh or Wh.")
+        if not (minutes.isdecimal() and int(minutes) and DAY % (int(minutes) * MINUTE) == 0):
+            raise ValueError(f"the interval length {quote(minutes)} does not divide a day.")
+        try:
+            self.meter = self.intake.meter(nmi or None)
+        except ValueError as error:
+            raise ValueError(f"the NMI {quote(nmi)} {error}") from None
+        self.periods = DAY // (int(minutes) * MINUTE)
+        self.channel = self.intake.channel(Channel(suffix, suffix[0] == "B", known))
+
+    def _day(self, cells: list[str], row: int) -> _Day | None:
+        if self.channel is None:
+            raise ValueError("has a day before any 200 row.")
+        if isinstance(self.channel, str):
+            self.intake.skipped[f"of {self.channel}"] += 1
+            return None
+        date, *rest = [cell.strip() for cell in cells[1:]] or [""]
+        flags = (place for place, cell in enumerate(rest) if QUALITY.fullmatch(cell))
+        if (count := next(flags, None)) is None:
+            count = min(len(rest), self.periods) if not any(rest[self.periods :]) else len(rest)
+        if count != self.periods:
+            raise ValueError(f"has {count} values, where its 200 row calls for {self.periods}.")
+        kwh = np.array([_number(cell) for cell in rest[:count]])
+        day = _Day(self.meter, self.channel, row, _midnight(date), kwh, np.zeros(count, np.uint8))
+        day.qualify("".join(rest[count : count + 1]), slice(None))
+        return day
+
+
+def _qualify_range(day: _Day, cells: list[str]) -> None:
+    _, first, last, quality, *_ = cells
+    if not (first.isdecimal() and last.isdecimal() and 0 < int(first) <= int(last) <= len(day.kwh)):
+        raise ValueError(f"{quote(first)} to {quote(last)} are not periods of the day above.")
+    day.qualify(quality, slice(int(first) - 1, int(last)))
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell.replace(",", ".") or "nan")
+    except ValueError:
+        raise ValueError(f"{quote(cell)} is not a number.") from None
+
+
+def _midnight(cell: str) -> int:
+    try:
+        day = datetime.fromisoformat(cell)
+    except ValueError:
+        day = datetime.min  # noqa: DTZ901
+    if day.year not in YEARS:
+        raise ValueError(f"{quote(cell)} is not a date. NEM12 writes it like 20250131.")
+    return clock.stamp_of(day)
+
+
+def _add(days: list[_Day], intake: Intake) -> None:
+    if not days:
+        return
+    counts = np.array([len(day.kwh) for day in days])
+    which, period = spread(counts)
+    kwh = np.concatenate([day.kwh for day in days])
+    known = ~np.isnan(kwh)
+    intake.skipped["with periods that have no reading"] += len(np.unique(which[~known]))
+    which, period = which[known], period[known]
+    meter, channel, row, midnight = np.array(
+        [(day.meter, day.channel, day.row, day.midnight) for day in days]
+    )[which].T
+    step = DAY // counts[which]
+    intake.add(
+        meter=meter,
+        channel=channel,
+        row=row,
+        start=midnight + period * step,
+        end=midnight + (period + 1) * step,
+        kwh=kwh[known],
+        marks=np.concatenate([day.marks for day in days])[known],
+    )

@@ -1,0 +1,110 @@
+"""From any file to its readings: `read` is the way into this package."""
+
+from collections.abc import Iterator
+
+from meters.formats import archives, green_button, guessing, nem12, tabular
+from meters.formats.columns import find_columns, fits
+from meters.formats.errors import BadFile, NoElectricity, OtherFile, quote
+from meters.formats.guessing import Glimpse
+from meters.formats.layout import Layout, find, loose
+from meters.formats.mapping import ColumnMapping
+from meters.formats.options import Options
+from meters.formats.readings import Readings
+from meters.formats.sheet import Heading, Sheet
+from meters.formats.sources import Source
+from meters.formats.utilities import LAYOUTS, USAGE_CSV
+
+OWN_DESCRIPTION = "Your own description"
+NAMED_COLUMNS = 8
+
+
+class UnknownTable(OtherFile):
+    """A table that a `ColumnMapping` could describe."""
+
+    def __init__(self, file: str, cause: str, table: Glimpse) -> None:
+        super().__init__(file, cause, table.heading.row)
+        self.table = table
+
+
+def read(source: Source, options: Options) -> Readings:
+    """Raises BadFile. In a zip or a workbook, files without electricity are only named."""
+    readings, others = Readings(source.name), []
+    for member in archives.unpack(source, options.limits):
+        try:
+            _read_one(member, readings, options)
+        except OtherFile as other:
+            others.append(other)
+    if not readings.formats:
+        telling = [UnknownTable, NoElectricity, OtherFile]
+        others.sort(key=lambda other: telling.index(type(other)))
+        raise others[0] if others else BadFile(source.name, "is empty.")
+    readings.skipped += map(str, others)
+    return readings
+
+
+def glimpse(source: Source, options: Options) -> Glimpse | None:
+    """The first table in a file, whether or not we know its format."""
+    for member in archives.unpack(source, options.limits):
+        try:
+            if not green_button.is_xml(member) and (table := guessing.glimpse(Sheet(member))):
+                return table
+        except OtherFile:
+            continue
+    return None
+
+
+def _read_one(source: Source, readings: Readings, options: Options) -> None:
+    if green_button.is_xml(source):
+        green_button.read(source, readings, options)
+        return
+    sheet = Sheet(source)
+    if not options.mapping and (separator := nem12.separator_of(sheet)):
+        nem12.read(sheet, separator, readings, options)
+        return
+    if options.mapping:
+        layout, heading = _described(sheet, options.mapping)
+    elif found := next(_recognised(sheet, options), None):
+        layout, heading = found
+    else:
+        raise _unknown(sheet)
+    tabular.read(sheet, layout, find_columns(layout, sheet, heading), readings, options)
+
+
+def _recognised(sheet: Sheet, options: Options) -> Iterator[tuple[Layout, Heading]]:
+    for heading in sheet.headings():
+        if len(heading.names) < 2:
+            continue
+        header = tuple(map(loose, heading.names))
+        for name, mapping in options.saved.items():
+            if any(header) and header == tuple(map(loose, mapping.header)):
+                yield mapping.layout(name), heading
+        yield from ((layout, heading) for layout in LAYOUTS if fits(layout, heading))
+
+
+def _described(sheet: Sheet, mapping: ColumnMapping) -> tuple[Layout, Heading]:
+    layout, table = mapping.layout(OWN_DESCRIPTION), guessing.glimpse(sheet)
+    for heading in [*([table.heading] if table else []), *sheet.headings()]:
+        if len(heading.names) > 1 and fits(layout, heading):
+            return layout, heading
+    if table is None:
+        raise _unknown(sheet)
+    missing = next(name for name in layout.required if not find(name, table.names))
+    raise UnknownTable(sheet.name, f"has no column {quote(str(missing))}. {_listing(table)}", table)
+
+
+def _unknown(sheet: Sheet) -> OtherFile:
+    cause, row = "is in no format that we know.", None
+    table = guessing.glimpse(sheet)
+    for heading in [table.heading] if table else sheet.headings():
+        missing = [name for name in USAGE_CSV.required if not find(name, heading.names)]
+        if len(missing) == 1:
+            cause, row = f"has no header with {missing[0]}, which usage.csv needs.", heading.row
+    if table:
+        return UnknownTable(sheet.name, f"{cause} {_listing(table)}", table)
+    return OtherFile(sheet.name, f"{cause} It has no rows with a date and a number.", row)
+
+
+def _listing(table: Glimpse) -> str:
+    more = len(table.names) - NAMED_COLUMNS
+    names = ", ".join(map(quote, table.names[:NAMED_COLUMNS]))
+    return f"Its columns are {names}{f' and {more:,} more' * (more > 0)}."

@@ -1,0 +1,72 @@
+"""From a register's running total to the use between one read and the next."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from meters.formats.clock import DAY, HOUR, MINUTE
+
+LEAP_TIMES_USUAL = 20
+LEAP_KW = 100
+LONGEST_GLITCH = 1000  # reads
+LONGEST_WAIT = 400 * DAY
+
+GLITCH = "where the register jumped and came back"
+RESTART = "where the register was reset or replaced, which leaves a gap"
+TOO_FAR_APART = "more than 400 days after the read before"
+
+
+def differences(reads: pd.DataFrame, skipped: Counter[str]) -> pd.DataFrame:
+    """One register's reads, in order of `start`, as periods. N reads give N - 1."""
+    times = reads.start.to_numpy()
+    # A logger may read every few seconds; a minute is the finest that is stored.
+    if (np.diff(times) < MINUTE).any():
+        reads = reads[_a_minute_apart(times.tolist())]
+    believed = _without_glitches(reads.kwh.to_numpy())
+    skipped[GLITCH] += int((~believed).sum())
+    reads = reads[believed]
+
+    times, totals, marks = (reads[name].to_numpy() for name in ("start", "kwh", "marks"))
+    kwh, seconds = np.diff(totals).round(9) + 0.0, np.diff(times)
+    restarts = (kwh < 0) | _leaps(kwh * HOUR / seconds, from_zero=totals[:-1] == 0)
+    too_long = seconds > LONGEST_WAIT
+    skipped[RESTART] += int(restarts.sum())
+    skipped[TOO_FAR_APART] += int((too_long & ~restarts).sum())
+    periods = reads[1:].assign(
+        start=times[:-1], end=times[1:], kwh=kwh, marks=marks[1:] | marks[:-1]
+    )
+    return periods[~restarts & ~too_long]
+
+
+def _a_minute_apart(times: list[int]) -> NDArray[np.bool_]:
+    """Counted back from the last read, so that the total reaches it."""
+    kept, after = np.zeros(len(times), dtype=bool), times[-1] + MINUTE
+    for position in reversed(range(len(times))):
+        if after - times[position] >= MINUTE:
+            kept[position], after = True, times[position]
+    return kept
+
+
+def _without_glitches(totals: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """A fall that is made good in one jump was a misreading. Any other fall is a new start."""
+    believed = np.ones(len(totals), dtype=bool)
+    for fall in (np.flatnonzero(np.diff(totals) < 0) + 1).tolist():
+        if not believed[fall]:
+            continue
+        before, low = totals[fall - 1], totals[fall]
+        back = fall + int((totals[fall : fall + LONGEST_GLITCH] >= before).argmax())
+        if fall > 1 and back != fall + 1 and low >= totals[fall - 2] > 0:
+            believed[fall - 1] = False  # it was the read before that was too high
+        elif back > fall and totals[back] - totals[back - 1] > (before - low) / 2:
+            believed[fall:back] = False
+    return believed
+
+
+def _leaps(kw: NDArray[np.float64], from_zero: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """A first read of zero, or another meter's higher total, would be one enormous period."""
+    if not (in_use := kw[kw > 0]).size:
+        return np.zeros(len(kw), dtype=bool)
+    usual = np.quantile(in_use, 0.9, method="lower")
+    return (kw > LEAP_TIMES_USUAL * usual) & (from_zero | (kw > LEAP_KW))

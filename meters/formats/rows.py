@@ -1,0 +1,137 @@
+"""Readings as a frame, and what becomes of those that cover the same time.
+
+The columns are `meter` (a number), `start` and `end` (epoch seconds), `kwh`, whose sign bit marks
+export, and `marks`. A meter's imports, exports and bills are separate series.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from meters.formats.clock import HOUR, Seconds
+from meters.formats.spill import is_ascending
+
+COLUMNS = {"meter": "int32", "start": "int64", "end": "int64", "kwh": "float64", "marks": "uint8"}
+LONGEST_INTERVAL = 25 * HOUR  # anything longer than a day is a bill
+
+ESTIMATE = 1
+NET = 2  # an export that is written as negative use, and so says that nothing was imported
+
+# Series are laid end to end on one time line, so that one pass deals with all of them.
+LANE = 2**32
+
+
+def is_bill(rows: pd.DataFrame) -> NDArray[np.bool_]:
+    return rows.end.to_numpy() - rows.start.to_numpy() > LONGEST_INTERVAL
+
+
+def is_export(rows: pd.DataFrame) -> NDArray[np.bool_]:
+    return np.signbit(rows.kwh.to_numpy())
+
+
+def is_estimate(rows: pd.DataFrame) -> NDArray[np.bool_]:
+    return rows.marks.to_numpy() & ESTIMATE > 0
+
+
+def lanes(owner: "pd.Series[int] | Seconds", *flags: NDArray[np.bool_]) -> Seconds:
+    """Where each row's series begins on the shared time line."""
+    lane = np.asarray(owner, dtype=np.int64) * (LANE << len(flags))
+    for place, flag in enumerate(reversed(flags)):
+        if flag.any():
+            lane += flag * (LANE << place)
+    return lane
+
+
+def in_order(rows: pd.DataFrame, lane: Seconds) -> tuple[pd.DataFrame, Seconds]:
+    """The rows by series and start, and their lanes."""
+    if is_ascending(starts := lane + rows.start.to_numpy()):
+        return rows, lane
+    order = starts.argsort(kind="stable")
+    return rows.iloc[order], lane[order]
+
+
+def overlaps_previous(rows: pd.DataFrame, lane: Seconds) -> NDArray[np.bool_]:
+    """For rows that are in order."""
+    starts, ends = lane + rows.start.to_numpy(), lane + rows.end.to_numpy()
+    return np.r_[False, starts[1:] < ends[:-1]][: len(rows)]
+
+
+def settle(rows: pd.DataFrame, owner: str = "meter") -> pd.DataFrame:
+    """Cut away what a later row replaces. An estimate replaces only another estimate.
+
+    Bills stay whole, since a scrap of one would pass for a measured day.
+    """
+    billed = is_bill(rows)
+    lane = lanes(rows[owner], is_export(rows), billed)
+    if not overlaps_previous(*(ordered := in_order(rows, lane))).any():
+        return ordered[0]
+    weakest_first = (~is_estimate(rows)).argsort(kind="stable")
+    intervals = weakest_first[~billed[weakest_first]]
+    return pd.concat([what_counts(rows.iloc[intervals], lane[intervals]), rows[billed]])
+
+
+def what_counts(rows: pd.DataFrame, lane: Seconds) -> pd.DataFrame:
+    """The pieces of these rows that no later one in their lane covers, in order."""
+    row, start, end = uncovered(lane + rows.start.to_numpy(), lane + rows.end.to_numpy())
+    pieces = rows.iloc[row]
+    share = (end - start) / (pieces.end - pieces.start)
+    return pieces.assign(start=start % LANE, end=end % LANE, kwh=pieces.kwh * share)
+
+
+def uncovered(start: Seconds, end: Seconds) -> tuple[NDArray[np.intp], Seconds, Seconds]:
+    """The position, start and end of each piece of a period that no later period covers."""
+    if (start[1:] >= end[:-1]).all():
+        return np.arange(len(start)), start, end
+    cuts = np.unique(np.r_[start, end])
+    owner = np.full(len(cuts), -1)
+    spans = zip(cuts.searchsorted(start).tolist(), cuts.searchsorted(end).tolist(), strict=True)
+    for position, (low, high) in enumerate(spans):
+        owner[low:high] = position
+    changes = np.flatnonzero(np.diff(owner, prepend=-1))
+    opens, closes = changes[:-1], changes[1:]
+    covered = owner[opens] >= 0
+    return owner[opens[covered]], cuts[opens[covered]], cuts[closes[covered]]
+
+
+def add_up(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """The sum of tariffs, circuits or meters, each of them settled. Their steps may differ."""
+    rows = pd.concat(parts)
+    lane = lanes(rows.meter, is_export(rows), is_bill(rows))
+    if not overlaps_previous(*(ordered := in_order(rows, lane))).any():
+        return ordered[0]
+
+    starts, ends = lane + rows.start.to_numpy(), lane + rows.end.to_numpy()
+    cuts = np.unique(np.r_[starts, ends])
+    low, seconds = cuts.searchsorted(starts), np.diff(cuts)
+    kwh, marks = np.zeros(len(seconds)), np.zeros(len(seconds), np.uint8)
+    example = np.full(len(seconds), -1)
+    counts = cuts.searchsorted(ends) - low
+    for part in np.split(np.arange(len(rows)), np.cumsum([len(part) for part in parts[:-1]])):
+        position, offset = spread(counts[part])
+        row = part[position]
+        piece = low[row] + offset
+        kwh[piece] += abs(rows.kwh.to_numpy()[row]) * (seconds[piece] / (ends - starts)[row])
+        marks[piece] |= rows.marks.to_numpy()[row]
+        example[piece] = row
+    known = example >= 0
+    sums = rows.iloc[example[known]]
+    return sums.assign(
+        start=cuts[:-1][known] % LANE,
+        end=cuts[1:][known] % LANE,
+        kwh=np.copysign(kwh[known], sums.kwh.to_numpy()),
+        marks=marks[known],
+    )
+
+
+def spread(counts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each position as often as its count, and beside it 0, 1, 2 and so on."""
+    position = np.arange(len(counts)).repeat(counts)
+    return position, np.arange(len(position)) - (counts.cumsum() - counts)[position]
+
+
+def positions_by(key: NDArray[Any]) -> list[NDArray[np.intp]]:
+    """The positions of each distinct key, in ascending order."""
+    order = key.argsort(kind="stable")
+    return np.split(order, np.flatnonzero(key[order][1:] != key[order][:-1]) + 1)

@@ -1,0 +1,96 @@
+"""Rows that wait on disk, so that a file of any length and order needs little memory."""
+
+import io
+import tempfile
+import weakref
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+ROWS_IN_A_BATCH = 200_000
+
+
+@dataclass(frozen=True)
+class _Column:
+    """Whole numbers are stored as their distance from the lowest, which takes fewer bytes."""
+
+    lowest: Any  # in the column's own type
+    stored_as: np.dtype[Any] | None  # None if they are all the same
+    position: int = 0
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Rows that were added together, in order of meter."""
+
+    meters: NDArray[np.intp]
+    edges: NDArray[np.intp]  # each meter's first row, and then the number of rows
+    columns: dict[Any, _Column]
+
+
+class ByMeter:
+    """Takes rows with a `meter` number, and gives each meter's back together and in order."""
+
+    def __init__(self) -> None:
+        # It has no name, so not even a killed process leaves readings behind.
+        self._disk = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._disk.close)
+        self._runs: list[_Run] = []
+        self.counts = np.zeros(0, dtype=np.int64)  # of rows, by meter
+
+    def add(self, rows: pd.DataFrame) -> None:
+        if rows.empty:
+            return
+        meter = rows.meter.to_numpy()
+        order: Any = slice(None) if is_ascending(meter) else meter.argsort(kind="stable")
+        counts = np.bincount(meter, minlength=len(self.counts))
+        self.counts = counts + np.pad(self.counts, (0, len(counts) - len(self.counts)))
+        columns = {name: self._write(column.to_numpy()[order]) for name, column in rows.items()}
+        meters = np.flatnonzero(counts)
+        self._runs.append(_Run(meters, np.r_[0, counts[meters].cumsum()], columns))
+
+    def batches(self) -> Iterator[pd.DataFrame]:
+        """Each holds all the rows of some meters, in the order in which they came."""
+        meters = np.flatnonzero(self.counts)
+        batch = (self.counts[meters].cumsum() - 1) // ROWS_IN_A_BATCH
+        firsts = meters[np.unique(batch, return_index=True)[1]]
+        for low, high in pairwise([*firsts, len(self.counts)]):
+            spans = (run.edges[run.meters.searchsorted([low, high])] for run in self._runs)
+            parts = [(run, a, b) for run, (a, b) in zip(self._runs, spans, strict=True) if a < b]
+            columns = {name: self._read(name, parts) for name in self._runs[0].columns}
+            yield pd.DataFrame(columns, copy=False)
+
+    def _write(self, values: NDArray[Any]) -> _Column:
+        lowest = values.dtype.type(0)
+        if values.dtype.kind != "f":
+            if (lowest := values.min()) == (highest := values.max()):
+                return _Column(lowest, None)
+            values = (values - lowest).astype(np.min_scalar_type(highest - lowest))
+        column = _Column(lowest, values.dtype, self._disk.seek(0, io.SEEK_END))
+        self._disk.write(np.ascontiguousarray(values).data)
+        return column
+
+    def _read(self, name: str, parts: list[tuple[_Run, int, int]]) -> NDArray[Any]:
+        rows = sum(last - first for _, first, last in parts)
+        values, filled = np.empty(rows, self._runs[0].columns[name].lowest.dtype), 0
+        for run, first, last in parts:
+            column, part = run.columns[name], values[filled : (filled := filled + last - first)]
+            if column.stored_as is None:
+                part[:] = column.lowest
+                continue
+            self._disk.seek(column.position + first * column.stored_as.itemsize)
+            part[:] = np.frombuffer(
+                self._disk.read(len(part) * column.stored_as.itemsize), column.stored_as
+            )
+            if column.lowest:
+                part += column.lowest
+        return values
+
+
+def is_ascending(values: NDArray[Any]) -> bool:
+    return bool((values[1:] >= values[:-1]).all())

@@ -1,0 +1,180 @@
+"""The one reader of all table formats: a `Layout` says what the columns mean."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from meters.formats import labels, wide
+from meters.formats.channels import Channel
+from meters.formats.columns import Columns
+from meters.formats.intake import BLANK, Intake
+from meters.formats.layout import Layout, matches
+from meters.formats.numbers import number_reader
+from meters.formats.options import Options
+from meters.formats.readings import Readings
+from meters.formats.rows import ESTIMATE
+from meters.formats.sheet import Sheet
+from meters.formats.table import Table
+from meters.formats.times import Times, timing_of
+
+TOTALS = "of totals"
+
+
+def read(
+    sheet: Sheet, layout: Layout, columns: Columns, readings: Readings, options: Options
+) -> None:
+    if layout.sent_out_file and layout.sent_out_file.search(sheet.name.rpartition("/")[2]):
+        options = replace(options, sent_out=True)
+    timing = timing_of(layout, columns, options.zone_for(layout.zone, is_chosen=layout.is_chosen))
+    intake = Intake(sheet.name, readings, options, timing)
+    reader = _DayRows if layout.day_a_row else _PeriodRows
+    reader(sheet, layout, columns, intake).read()
+    intake.finish(layout.name)
+
+
+class _Rows(ABC):
+    """What both shapes of table have in common: meters, labels and estimates."""
+
+    numbers: list[str]
+    read_number: Callable[[str], float]
+    times: Times
+
+    def __init__(self, sheet: Sheet, layout: Layout, columns: Columns, intake: Intake) -> None:
+        self.sheet, self.layout, self.columns, self.intake = sheet, layout, columns, intake
+        self.has_ids: bool | None = None
+
+    def read(self) -> None:
+        options = self.intake.options
+        pieces = self._pieces(options.progress, count=self.intake.skipped.update)
+        if (first := next(pieces, None)) is None:
+            return
+        # If the first piece does not show how numbers or dates are written, a later one may.
+        day_first = self.layout.day_first if options.day_first is None else options.day_first
+        measured = filter(None, [self.columns.measured])
+        self.read_number = number_reader(chain([first], self._pieces()), [*self.numbers, *measured])
+        self.times = Times(self.layout, self.columns, chain([first], self._pieces()), day_first)
+        for table in chain([first], pieces):
+            self._add(table)
+
+    @abstractmethod
+    def _add(self, table: Table) -> None: ...
+
+    def _pieces(
+        self,
+        progress: Callable[[float], object] = lambda share: None,
+        count: Callable[[dict[str, int]], object] = lambda skipped: None,
+    ) -> Iterator[Table]:
+        """The rows that have a value."""
+        columns, limit = self.columns, self.intake.options.limits.cells
+        section, heading = "", replace(columns.heading, names=columns.names)
+        for table in self.sheet.tables(heading, progress, most_cells=limit):
+            if self.layout.has_sections and len(table):
+                table = labels.with_sections(table, self.layout, columns.start, section)
+                section = table.cells[labels.SECTION].iloc[-1]
+                table = table.rows(
+                    labels.is_in_section(table, columns.start, self._has_value(table))
+                )
+            elif heading.row:
+                table = table.without_header(columns.heading.names)
+            body = table.without_total()
+            filled = body.rows(self._has_value(body))
+            count({TOTALS: len(table) - len(body), BLANK: len(body) - len(filled)})
+            if len(filled):
+                facts = {name: _all(fact, len(filled)) for name, fact in columns.facts.items()}
+                yield replace(filled, cells=filled.cells.assign(**facts))
+
+    def _has_value(self, table: Table) -> NDArray[np.bool_]:
+        return ~np.logical_and.reduce([table.is_missing(column) for column in self.numbers])
+
+    def _channels(self, table: Table, values: list[str]) -> Iterator[tuple[Table, dict[str, int]]]:
+        """The rows of each label, with a channel for each of these columns. The rest is skipped."""
+        for label, unit, rows in labels.labelled_rows(table, self.layout, self.columns):
+            part = replace(table, cells=table.cells.iloc[rows])
+            found = {
+                column: labels.channel_for(
+                    self.layout, label, unit, column, column in self.columns.sent_out
+                )
+                for column in values
+            }
+            for other in {channel for channel in found.values() if isinstance(channel, str)}:
+                self.intake.skipped[f"of {other}"] += len(part)
+            numbers = {
+                column: self.intake.channel(channel)
+                for column, channel in found.items()
+                if isinstance(channel, Channel)
+            }
+            if numbers:
+                yield part, numbers
+
+    def _shared(self, table: Table) -> dict[str, NDArray[Any]]:
+        """The intake's columns that do not depend on the shape."""
+        marks = np.zeros(len(table), np.uint8)
+        if self.columns.quality:
+            marks[table.convert(self.columns.quality, self._is_estimate)] = ESTIMATE
+        return {"meter": self._meters(table), "row": table.cells.index.to_numpy(), "marks": marks}
+
+    def _meters(self, table: Table) -> NDArray[np.int32]:
+        column = self.columns.meter
+        if self.has_ids is None:
+            self.has_ids = bool(column) and not table.holds({column: ""}).all()
+        if self.has_ids:
+            return table.convert(column, self.intake.meter)
+        if column and not (is_empty := table.holds({column: ""})).all():
+            table.refuse("names a meter only from here on.", table.cells.index[~is_empty][0])
+        return np.full(len(table), self.intake.meter(None))
+
+    def _is_estimate(self, quality: str) -> bool:
+        return any(matches(name, quality) for name in self.layout.estimates)
+
+
+class _PeriodRows(_Rows):
+    def __init__(self, sheet: Sheet, layout: Layout, columns: Columns, intake: Intake) -> None:
+        super().__init__(sheet, layout, columns, intake)
+        self.numbers = columns.values
+
+    def _add(self, table: Table) -> None:
+        for part, channels in self._channels(table, self.numbers):
+            values = {column: part.convert(column, self.read_number) for column in channels}
+            rows = self._shared(part)
+            rows["start"], rows["end"] = self.times.periods(part)
+            if self.columns.measured:
+                rows["measured"] = part.convert(self.columns.measured, self._read_seconds)
+            for column, kwh in values.items():
+                filled: Any = ~blank if (blank := np.isnan(kwh)).any() else slice(None)
+                kept = {name: cells[filled] for name, cells in rows.items()}
+                self.intake.add(**kept, channel=channels[column], kwh=kwh[filled])
+
+    def _read_seconds(self, cell: str) -> float:
+        if (seconds := self.read_number(cell)) <= 0:
+            raise ValueError("is not above zero.")
+        return seconds
+
+
+class _DayRows(_Rows):
+    def __init__(self, sheet: Sheet, layout: Layout, columns: Columns, intake: Intake) -> None:
+        self.slots = wide.require_slots(sheet.name, columns.heading, columns.names)
+        columns = columns.widened(wide.spare_columns(self.slots))
+        super().__init__(sheet, layout, columns, intake)
+        from_first = columns.names[columns.names.index(self.slots[0]) :]
+        self.numbers = [name for name in from_first if name in self.slots or name.startswith("#")]
+
+    def _add(self, table: Table) -> None:
+        is_slot, zone = np.isin(self.numbers, self.slots), self.intake.timing.zone
+        for part, channels in self._channels(table, [""]):
+            days = self.times.dates(part, self.columns.date)
+            values = np.column_stack(
+                [part.convert(name, self.read_number) for name in self.numbers]
+            )
+            row, start, end, kwh = wide.spread_days(part, days, values, is_slot, zone)
+            shared = {name: cells[row] for name, cells in self._shared(part).items()}
+            self.intake.add(**shared, channel=channels[""], start=start, end=end, kwh=kwh)
+
+
+def _all(text: str, rows: int) -> "pd.Categorical[str]":
+    return pd.Categorical.from_codes(np.zeros(rows, np.int8), pd.Index([text]))

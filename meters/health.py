@@ -1,0 +1,83 @@
+"""For the operator: how much each meter covers, and whether it can be believed."""
+
+import hashlib
+from datetime import date, timedelta
+from statistics import median_high
+
+import numpy as np
+from django.db import transaction
+
+from jobs.registry import Progress
+from meters import extent, queries
+from meters.models import Checkup, Health
+from meters.plausibility import Floats, is_too_large
+from meters.readings import METERS_IN_A_QUERY, usage_of
+from meters.stays import Published, Stay
+from meters.usage import MIN_COVERAGE, Period
+
+CHECKED_DAYS = 90
+STALE_AFTER = timedelta(days=7)
+BILLS_STALE_AFTER = timedelta(days=100)
+
+
+def is_outdated() -> bool:
+    return not Checkup.objects.filter(revision=_revision()).exists()
+
+
+def check(progress: Progress = lambda share: None) -> Checkup:
+    checkup, found = Checkup(revision=_revision()), []
+    newest, patience = {}, {}
+    for meter, last_day, last_bill in extent.newest_by_meter():
+        if days := list(filter(None, [last_day, last_bill])):
+            newest[meter] = max(days)
+            patience[meter] = STALE_AFTER if newest[meter] == last_day else BILLS_STALE_AFTER
+    if newest:
+        # Not the very newest, or one stray reading would make all other meters stale.
+        last_day = median_high(newest.values())
+        period = Period.window_to(last_day, CHECKED_DAYS)
+        coverage, kwh_a_day = _measure(list(newest), period, progress)
+        # A study that is younger than the period is measured from its first reading.
+        coverage = coverage[:, coverage.any(axis=0).argmax() :]
+        checkup.last_day = last_day
+        checkup.meters_by_day = (coverage >= MIN_COVERAGE).sum(axis=0).tolist()
+        doubts = np.select(
+            [kwh_a_day == 0, is_too_large(kwh_a_day)],
+            [Health.Doubt.ALL_ZERO.value, Health.Doubt.TOO_LARGE.value],
+            Health.Doubt.NONE.value,
+        )
+        found = [
+            Health(
+                meter_id=meter,
+                last_day=newest[meter],
+                coverage=share,
+                is_stale=last_day - newest[meter] > patience[meter],
+                doubt=doubt,
+                kwh_a_day=kwh if doubt else None,
+            )
+            for meter, share, doubt, kwh in zip(
+                newest, coverage.mean(axis=1), doubts.tolist(), kwh_a_day, strict=True
+            )
+        ]
+    with transaction.atomic():
+        Checkup.objects.all().delete()
+        Health.objects.all().delete()
+        checkup.save()
+        Health.objects.bulk_create(found)
+    return checkup
+
+
+def _measure(meters: list[int], period: Period, progress: Progress) -> tuple[Floats, Floats]:
+    """Each meter's coverage of each day, and its kWh a day in the last four weeks."""
+    published, coverage, kwh_a_day = Published.of(), [], []
+    for low in range(0, len(meters), METERS_IN_A_QUERY):
+        progress(low / len(meters))
+        batch = meters[low : low + METERS_IN_A_QUERY]
+        stays = [Stay(meter, meter, date.min, date.max) for meter in batch]
+        usage = usage_of(batch, stays, published, period)
+        coverage.append(usage.coverage)
+        kwh_a_day.append(usage.kwh_a_day(Period.window_to(period.last_day)))
+    return np.vstack(coverage), np.concatenate(kwh_a_day)
+
+
+def _revision() -> str:
+    return hashlib.sha256(queries.imports_revision().encode()).hexdigest()

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+from django.utils import timezone
+
+from meters import importing, queries
+from meters.management.base import FileCommand
+
+
+class Command(FileCommand):
+    help = "Take back one of the utility's imports, so that what it replaced counts again."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("number", type=int, help="as `import_readings` and `imports` print it")
+
+    def handle(self, *, number: int, **options: Any) -> None:
+        if (source := queries.import_log(None).filter(pk=number).first()) is None:
+            raise CommandError(f"There is no import {number}. Run `imports` to list them.")
+        importing.undo(source, now=timezone.now())
+        importing.clear_away(now=timezone.now())
+        self.stdout.write(f"Undone: import {number}, {source.name}.")

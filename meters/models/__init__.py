@@ -1,0 +1,19 @@
+from meters.models.health import Checkup, Health
+from meters.models.meter import Invitation, Meter, Occupancy, WrongCode
+from meters.models.readings import Bill, Import, MeterDay
+from meters.models.uploads import SavedMapping, TypedEntry, Upload
+
+__all__ = [
+    "Bill",
+    "Checkup",
+    "Health",
+    "Import",
+    "Invitation",
+    "Meter",
+    "MeterDay",
+    "Occupancy",
+    "SavedMapping",
+    "TypedEntry",
+    "Upload",
+    "WrongCode",
+]

@@ -1,0 +1,71 @@
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from households.models import Household, User
+from meters.models.meter import Meter
+
+
+class Import(models.Model):
+    """One file's readings, and its entry in the log. They count while it is published."""
+
+    class Channel(models.TextChoices):
+        COMMAND = "command", _("by command")
+        PAGE = "page", _("on the page")
+        FEED = "feed", _("through the feed")
+        TYPED = "typed", _("typed in")
+
+    name = models.CharField(max_length=255)
+    owner = models.ForeignKey(Household, models.CASCADE, null=True, related_name="imports")
+    channel = models.CharField(max_length=10, choices=Channel)
+    by = models.ForeignKey(User, models.SET_NULL, null=True)
+    digest = models.CharField(max_length=64, db_index=True)
+    report = models.JSONField()  # see meters.reports
+    started_at = models.DateTimeField(default=timezone.now)
+    published_at = models.DateTimeField(null=True)  # the newest wins
+    undone_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class MeterDay(models.Model):
+    source = models.ForeignKey(Import, models.CASCADE)
+    meter = models.ForeignKey(Meter, models.CASCADE, related_name="days", db_index=False)
+    day = models.DateField(db_index=True)
+    import_kwh = models.FloatField()
+    export_kwh = models.FloatField()
+    import_seconds = models.IntegerField()
+    has_estimates = models.BooleanField()
+    intervals = models.BinaryField()  # see meters.days.PACKED
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["meter", "day", "source"], name="one_day_in_an_import")
+        ]
+
+    def __str__(self) -> str:
+        return f"Meter {self.meter_id} on {self.day}"
+
+
+class Bill(models.Model):
+    """A reading for a period longer than a day."""
+
+    source = models.ForeignKey(Import, models.CASCADE)
+    meter = models.ForeignKey(Meter, models.CASCADE, related_name="bills")
+    start = models.DateTimeField()
+    end = models.DateTimeField()
+    first_day = models.DateField()
+    last_day = models.DateField()
+    kwh = models.FloatField()
+    is_export = models.BooleanField()
+    marks = models.PositiveSmallIntegerField()  # see meters.formats.rows
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(start__lt=F("end")), name="bill_has_length")
+        ]
+
+    def __str__(self) -> str:
+        return f"Meter {self.meter_id} from {self.first_day} to {self.last_day}"

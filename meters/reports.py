@@ -1,0 +1,18 @@
+"""What an import held, as plain values for its log entry, its preview and the command."""
+
+from dataclasses import asdict
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from meters.formats.readings import Readings
+
+
+def report_of(readings: Readings, zone: ZoneInfo) -> dict[str, Any]:
+    report = asdict(summary := readings.summary)
+    del report["digest"]
+    return report | {
+        "start": summary.start.astimezone(zone).isoformat(),
+        "end": summary.end.astimezone(zone).isoformat(),
+        "formats": list(dict.fromkeys(readings.formats)),
+        "skipped": readings.skipped,
+    }

@@ -1,0 +1,45 @@
+"""What a person has said about an upload."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from households.models import Household
+from households.queries import current_study
+from jobs.registry import Progress
+from meters import mappings
+from meters.formats import limits
+from meters.formats.intake import UNNAMED
+from meters.formats.options import Options
+
+MAX_UTILITY_BYTES = 1000 * limits.MB  # the command takes more
+
+
+@dataclass(frozen=True)
+class Choices:
+    zone: str = ""
+    meter: str = ""
+    day_first: bool | None = None
+    sent_out: bool = False
+    mapping: dict[str, Any] | None = None
+    save_as: str = ""
+    meters: list[str] = field(default_factory=list)  # that are this home's, of several in a file
+
+    def options(self, owner: Household | None, progress: Progress, *, now: datetime) -> Options:
+        return Options(
+            current_study().zone,
+            zone=ZoneInfo(self.zone) if self.zone else None,
+            meter=UNNAMED if owner else self.meter,
+            day_first=self.day_first,
+            sent_out=self.sent_out,
+            mapping=mappings.from_values(self.mapping) if self.mapping else None,
+            saved=mappings.saved_for(owner),
+            limits=limits.HOUSEHOLD if owner else limits.UTILITY,
+            until=now if owner else None,
+            progress=progress,
+        )
+
+
+def most_bytes(owner: Household | None) -> int:
+    return limits.HOUSEHOLD.bytes if owner else MAX_UTILITY_BYTES

@@ -1,0 +1,200 @@
+from dataclasses import fields
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from meters import mappings
+from meters.formats.mapping import ColumnMapping
+from meters.formats.readings import MAX_ID_LENGTH
+from meters.models import Upload
+from meters.uploads.choices import Choices
+
+MAPPED = {each.name for each in fields(ColumnMapping)} - {"zone", "day_first"}
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(error_messages={"required": _("Please choose a file.")})
+
+
+class UploadForm(forms.Form):
+    """Its `changes` are to the upload's `Choices`."""
+
+    def __init__(self, data: QueryDict | None, upload: Upload) -> None:
+        super().__init__(data, auto_id=f"{type(self).__name__}-%s")
+        self.choices = Choices(**upload.choices)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return self.cleaned_data
+
+
+class SettingsForm(UploadForm):
+    """What a file of any format may leave open."""
+
+    zone = forms.ChoiceField(
+        label=_("Time zone of the file's times"),
+        required=False,
+        choices=lambda: [
+            ("", _("The usual one")),
+            *((z, z) for z in sorted(available_timezones())),
+        ],
+    )
+    day_first = forms.NullBooleanField(
+        label=_("01/02/2025 means"),
+        required=False,
+        widget=forms.Select(
+            choices=[
+                ("", _("Whatever the other dates show")),
+                ("True", _("1 February")),
+                ("False", _("2 January")),
+            ]
+        ),
+    )
+    meter_id = forms.CharField(
+        label=_("Meter id, if the file names none"), max_length=MAX_ID_LENGTH, required=False
+    )
+    all_sent_out = forms.BooleanField(
+        label=_("The whole file is energy sent to the grid, such as from solar panels"),
+        required=False,
+    )
+
+    def __init__(self, data: QueryDict | None, upload: Upload) -> None:
+        super().__init__(data, upload)
+        choices = self.choices
+        self.initial = {
+            "zone": choices.zone,
+            "day_first": choices.day_first,
+            "meter_id": choices.meter,
+            "all_sent_out": choices.sent_out,
+        }
+        if upload.owner_id:
+            del self.fields["meter_id"]
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        return {
+            "zone": given["zone"],
+            "day_first": given["day_first"],
+            "meter": given.get("meter_id", ""),
+            "sent_out": given["all_sent_out"],
+        }
+
+
+class ColumnField(forms.ChoiceField):
+    def __init__(self, label: Any, **settings: Any) -> None:
+        super().__init__(label=label, required=False, **settings)
+
+
+class ColumnsField(forms.MultipleChoiceField):
+    def __init__(self, label: Any, **settings: Any) -> None:
+        super().__init__(
+            label=label, required=False, widget=forms.CheckboxSelectMultiple, **settings
+        )
+
+
+class LabelsField(forms.CharField):
+    def __init__(self, label: Any) -> None:
+        hint = _("With commas between several.")
+        super().__init__(label=label, required=False, max_length=500, help_text=hint)
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [label.strip() for label in super().clean(value).split(",") if label.strip()]
+
+
+class MappingForm(SettingsForm):
+    shape = forms.ChoiceField(
+        label=_("What is in each row?"),
+        widget=forms.RadioSelect,
+        choices=[
+            ("periods", _("The use in one period, such as half an hour, a day or a bill")),
+            ("registers", _("What the meter showed: a total that keeps counting up")),
+            ("days", _("A whole day, with a column for each time of day")),
+        ],
+    )
+    date = ColumnField(_("Date, if it has a column of its own"))
+    start = ColumnField(_("Start, or time of the reading"))
+    end = ColumnField(_("End"), help_text=_("A start or an end is enough."))
+    includes_last_day = forms.BooleanField(
+        label=_("A date without a time means the end of that day, as on a bill"), required=False
+    )
+    used = ColumnsField(_("Electricity used"), help_text=_("Several tariffs are added up."))
+    sent_out = ColumnsField(_("Electricity sent to the grid"))
+    unit = forms.ChoiceField(
+        label=_("Unit"),
+        choices=[
+            *((unit, unit) for unit in ("kWh", "Wh", "MWh")),
+            ("kW", _("kW, on average over the period")),
+            ("W", _("W, on average over the period")),
+        ],
+    )
+    minutes = forms.IntegerField(
+        label=_("Minutes in each period"),
+        required=False,
+        min_value=1,
+        max_value=1440,
+        help_text=_("If you leave it empty, we go by the times."),
+    )
+    meter = ColumnField(_("Column with the meter's id"))
+    kind = ColumnField(_("Column that says what each row measures"))
+    used_kinds = LabelsField(_("What it says for use"))
+    sent_out_kinds = LabelsField(_("What it says for export"))
+    quality = ColumnField(_("Column that marks estimates"))
+    estimates = LabelsField(_("What it says for an estimate"))
+    save_as = forms.CharField(
+        label=_("Remember this description as"),
+        max_length=mappings.LONGEST_NAME,
+        required=False,
+        help_text=_(
+            "Such as the supplier's name. The next file like this then needs no questions."
+        ),
+    )
+
+    def __init__(self, data: QueryDict | None, upload: Upload) -> None:
+        super().__init__(data, upload)
+        table = upload.preview["table"]
+        self.initial.update(self.choices.mapping or table["guess"], save_as=self.choices.save_as)
+        columns = [(name, name) for name in table["names"]]
+        for field in self.fields.values():
+            if isinstance(field, ColumnField):
+                field.choices = [("", _("None")), *columns]
+            elif isinstance(field, ColumnsField):
+                field.choices = columns
+
+    def clean(self) -> None:
+        if not self.errors:
+            mappings.from_values(self._mapping)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return super().changes | {"mapping": self._mapping, "save_as": self.cleaned_data["save_as"]}
+
+    @property
+    def _mapping(self) -> dict[str, Any]:
+        mapping = {name: value for name, value in self.cleaned_data.items() if name in MAPPED}
+        # The page hides what a shape has no use for.
+        unused = {"start": "", "end": "", "used": [], "sent_out": []}
+        return mapping | unused if mapping["shape"] == "days" else mapping
+
+
+class MetersForm(UploadForm):
+    meters = forms.MultipleChoiceField(
+        label=_("Which of them measure your home?"),
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("If you choose several, we add them up."),
+        error_messages={"required": _("Please choose at least one.")},
+    )
+
+    def __init__(self, data: QueryDict | None, upload: Upload) -> None:
+        super().__init__(data, upload)
+        self.initial["meters"] = self.choices.meters
+        self.fields["meters"].choices = [  # type: ignore[attr-defined]
+            (meter, _("%(meter)s, with %(kwh)s kWh") % {"meter": meter, "kwh": f"{kwh:,}"})
+            for meter, kwh in upload.preview["meters"]
+        ]

@@ -1,0 +1,95 @@
+"""What people do with an upload: send it, describe it, confirm it or discard it."""
+
+import os
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from households.models import Household, User
+from jobs import operations as jobs
+from meters import tasks
+from meters.formats.sources import too_large
+from meters.models import Import, Upload
+from meters.models.uploads import upload_folder
+from meters.uploads.choices import Choices, most_bytes
+
+Step = Upload.Step
+
+UPLOADS_A_DAY = 50  # for a household
+READINGS_OF_A_FILE = 30
+OPEN_TO_CHANGE = [Step.UNKNOWN, Step.CHOOSING, Step.READY, Step.REFUSED, Step.FAILED]
+
+
+def receive(
+    file: "UploadedFile[bytes]",
+    choices: Choices,
+    *,
+    owner: Household | None,
+    channel: Import.Channel,
+    by: User,
+    now: datetime,
+) -> Upload:
+    """A file from the feed is stored at once. One from a page is first read for a preview."""
+    name = "".join(filter(str.isprintable, file.name or ""))[-255:] or "file"
+    if (file.size or 0) > most_bytes(owner):
+        raise ValidationError(f"{name}: {too_large(most_bytes(owner))}")
+    today = Upload.objects.filter(owner=owner, created_at__gt=now - timedelta(days=1))
+    if owner and today.count() >= UPLOADS_A_DAY:
+        raise ValidationError(_("That is enough files for one day. You can zip several into one."))
+    upload = Upload(
+        name=name, owner=owner, channel=channel, by=by, choices=asdict(choices), created_at=now
+    )
+    upload_folder().mkdir(mode=0o700, exist_ok=True)
+    with open(upload.path, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as kept:
+        kept.writelines(file.chunks())
+    _start(upload, Step.STORING if channel == Import.Channel.FEED else Step.READING)
+    return upload
+
+
+@transaction.atomic
+def read_again(upload: Upload, **changes: Any) -> None:
+    upload = _locked(upload, OPEN_TO_CHANGE)
+    if upload.times_read >= READINGS_OF_A_FILE:
+        raise ValidationError(_("This file has been read too often. Please send it again."))
+    upload.choices = asdict(replace(Choices(**upload.choices), **changes))
+    _start(upload, Step.READING)
+
+
+@transaction.atomic
+def confirm(upload: Upload, *, seen: int) -> None:
+    """`seen` is how often it had been read for the preview that is being confirmed."""
+    upload = _locked(upload, [Step.READY])
+    if upload.times_read != seen:
+        raise ValidationError(_("The file has been read again since. Please check it once more."))
+    _start(upload, Step.STORING)
+
+
+@transaction.atomic
+def discard(upload: Upload, *, now: datetime) -> None:
+    """Its row stays for a while, since it counts against the day's limit."""
+    upload = _locked(upload, [*OPEN_TO_CHANGE, Step.READING])
+    jobs.cancel(upload.job, now=now)
+    upload.step, upload.preview, upload.problem = Step.DISCARDED, {}, ""
+    upload.save()
+    upload.path.unlink(missing_ok=True)
+
+
+def _locked(upload: Upload, states: list[Step]) -> Upload:
+    upload = Upload.objects.select_for_update().get(pk=upload.pk)
+    if upload.state not in states:
+        raise ValidationError(_("This file has moved on, so that is no longer possible."))
+    return upload
+
+
+def _start(upload: Upload, step: Step) -> None:
+    upload.step, upload.problem = step, ""
+    if step == Step.READING:
+        upload.times_read += 1
+        jobs.enqueue_for(tasks.read_upload, upload, max_attempts=2)
+    else:
+        jobs.enqueue_for(tasks.store_upload, upload)

@@ -1,0 +1,79 @@
+"""What was understood of a file, as plain values for the page that asks to confirm it."""
+
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+
+from meters.days import cut_into_days
+from meters.formats import wide
+from meters.formats.clock import DAY
+from meters.formats.guessing import Glimpse, suggest
+from meters.formats.readings import Readings, without_replaced_bills
+from meters.formats.rows import NET, is_export
+from meters.plausibility import MAX_KWH_A_DAY
+from meters.usage import MIN_COVERAGE
+
+MOST_BARS = 100
+SHOWN_ROWS = 5
+SHOWN_COLUMNS = 40
+SHOWN_CHARACTERS = 40
+
+
+def of_table(table: Glimpse) -> dict[str, Any]:
+    """Its first rows, and a guess at what they mean. Three times of day stand for all."""
+    later_slots = set(wide.slots_of(table.names)[3:])
+    places = [place for place, name in enumerate(table.names) if name not in later_slots]
+    places = places[:SHOWN_COLUMNS]
+    return {
+        "names": [table.names[place] for place in places],
+        "more": len(table.names) - len(places),
+        "rows": [
+            [row[place][:SHOWN_CHARACTERS] for place in places] for row in table.rows[:SHOWN_ROWS]
+        ],
+        "guess": suggest(table),
+    }
+
+
+def of_meters(readings: Readings) -> list[tuple[str, int]]:
+    """Each meter's id, and its use."""
+    used = [
+        (counted := without_replaced_bills(rows)).kwh.clip(lower=0).groupby(counted.meter).sum()
+        for rows in readings.batches()
+    ]
+    return [(readings.ids[meter], round(kwh)) for meter, kwh in pd.concat(used).to_dict().items()]
+
+
+def of_usage(readings: Readings, zone: ZoneInfo) -> dict[str, Any]:
+    """All meters together, by day or by month."""
+    days = pd.concat([_by_day(rows, zone) for rows in readings.batches()]).groupby("day").sum()
+    measured = days.known.sum()
+    days = days.asfreq("D", fill_value=0).assign(days=readings.summary.meters)
+    by_month = len(days) > MOST_BARS
+    bars = days.resample("MS").sum() if by_month else days
+    is_empty = bars.known + bars.export_kwh == 0
+    return {
+        "by_month": by_month,
+        "days": pd.DatetimeIndex(bars.index).strftime("%Y-%m-%d").tolist(),
+        **{
+            flow: [
+                None if empty else round(kwh, 2)
+                for kwh, empty in zip(bars[flow], is_empty, strict=True)
+            ]
+            for flow in ("import_kwh", "export_kwh")
+        },
+        "gaps": [bar for bar, gap in enumerate(bars.known < MIN_COVERAGE * bars.days) if gap],
+        "is_too_large": bool(days.import_kwh.sum() > MAX_KWH_A_DAY * measured),
+    }
+
+
+def _by_day(rows: pd.DataFrame, zone: ZoneInfo) -> pd.DataFrame:
+    """The kWh of each day, and for how many meters' whole days the use is known."""
+    rows = without_replaced_bills(rows)
+    days = cut_into_days(rows, zone).set_index(["meter", "day"])
+    seconds = days.import_seconds
+    if not (net := rows[is_export(rows) & (rows.marks & NET > 0)]).empty:
+        also = cut_into_days(net.assign(kwh=0.0), zone).set_index(["meter", "day"]).import_seconds
+        seconds = seconds.add(also, fill_value=0)
+    figures = days[["import_kwh", "export_kwh"]].assign(known=(seconds / DAY).clip(upper=1))
+    return figures.groupby("day").sum()

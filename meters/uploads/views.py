@@ -1,0 +1,154 @@
+"""The pages for files, which serve a household for its own and an operator for the utility's."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from households.access import signed_in_user
+from households.charts import Chart, Series
+from households.models import Household
+from households.paging import page_of
+from households.queries import absolute_url
+from meters import importing, queries
+from meters.formats import limits
+from meters.models import Import, SavedMapping, Upload
+from meters.uploads import operations
+from meters.uploads.choices import Choices, most_bytes
+from meters.uploads.forms import FileForm, MappingForm, MetersForm, SettingsForm, UploadForm
+
+Owner = Household | None
+FORMS: dict[str, type[UploadForm]] = {
+    "settings": SettingsForm,
+    "table": MappingForm,
+    "meters": MetersForm,
+}
+SHOWN_UPLOADS = 10
+
+
+def files(request: HttpRequest, owner: Owner) -> HttpResponse:
+    form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
+    if form.is_valid():
+        try:
+            upload = operations.receive(
+                form.cleaned_data["file"],
+                Choices(),
+                owner=owner,
+                channel=Import.Channel.PAGE,
+                by=signed_in_user(request),
+                now=timezone.now(),
+            )
+        except ValidationError as error:
+            form.add_error("file", error)
+        else:
+            return _go(request, "upload", upload.pk)
+    context = {
+        "owner": owner,
+        "form": form,
+        "most_bytes": most_bytes(owner),
+        "most_size": limits.in_words(most_bytes(owner)),
+        "open_uploads": _uploads(owner).exclude(step=Upload.Step.STORED)[:SHOWN_UPLOADS],
+        "page": page_of(request, queries.import_log(owner)),
+        "mappings": SavedMapping.objects.filter(owner=owner).order_by("name"),
+        "has_meter": owner and queries.current_occupancy(owner),
+        "feed_url": absolute_url(reverse("v1:feed-list"), request),
+    }
+    return render(request, f"meters/{'own' if owner else 'utility'}_files.html", context)
+
+
+def upload(request: HttpRequest, owner: Owner, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(_uploads(owner), pk=upload_id)
+    if "HX-Request" in request.headers:
+        if not upload.is_busy:
+            return HttpResponseClientRefresh()
+        return render(request, "meters/upload/_progress.html", {"upload": upload})
+    sent = request.POST.get("form")
+    forms = {
+        name: form(request.POST if name == sent else None, upload)
+        for name, form in FORMS.items()
+        if name == "settings" or name in upload.preview
+    }
+    if sent in forms and (form := forms[sent]).is_valid():
+        _attempt(request, lambda: operations.read_again(upload, **form.changes))
+        return _go(request, "upload", upload.pk)
+    context = {
+        "owner": owner,
+        "upload": upload,
+        "forms": forms if upload.path.exists() else {},
+        "sent": sent,
+        "correctable": [Upload.Step.READY, Upload.Step.REFUSED, Upload.Step.FAILED],
+        "report": upload.result.report if upload.result else upload.preview.get("report"),
+        "chart": (usage := upload.preview.get("usage")) and _chart(usage),
+        "has_meter": owner and queries.current_occupancy(owner),
+    }
+    return render(request, "meters/upload/page.html", context)
+
+
+@require_POST
+def confirm(request: HttpRequest, owner: Owner, upload_id: int, seen: int) -> HttpResponse:
+    upload = get_object_or_404(_uploads(owner), pk=upload_id)
+    if upload.state not in (Upload.Step.STORING, Upload.Step.STORED):  # or it was a double click
+        _attempt(request, lambda: operations.confirm(upload, seen=seen))
+    return _go(request, "upload", upload.pk)
+
+
+@require_POST
+def discard(request: HttpRequest, owner: Owner, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(_uploads(owner), pk=upload_id)
+    done = _("The file was discarded, and nothing of it is stored.")
+    _attempt(request, lambda: operations.discard(upload, now=timezone.now()), done)
+    return _go(request, "files")
+
+
+@require_POST
+def undo(request: HttpRequest, owner: Owner, import_id: int) -> HttpResponse:
+    source = get_object_or_404(queries.import_log(owner), pk=import_id)
+    done = _("Undone. Any readings that it had replaced count again.")
+    _attempt(request, lambda: importing.undo(source, now=timezone.now()), done)
+    return _go(request, "files")
+
+
+@require_POST
+def forget_mapping(request: HttpRequest, owner: Owner, mapping_id: int) -> HttpResponse:
+    get_object_or_404(SavedMapping, owner=owner, pk=mapping_id).delete()
+    messages.success(request, _("The description is forgotten. Its readings stay."))
+    return _go(request, "files")
+
+
+def _uploads(owner: Owner) -> QuerySet[Upload]:
+    kept = Upload.objects.filter(owner=owner).exclude(step=Upload.Step.DISCARDED)
+    return kept.select_related("job", "result").order_by("-pk")
+
+
+def _go(request: HttpRequest, page: str, *args: int) -> HttpResponse:
+    scope = request.resolver_match and request.resolver_match.namespace
+    return redirect(f"{scope}:{page}", *args)
+
+
+def _attempt(request: HttpRequest, action: Callable[[], None], done: str = "") -> None:
+    try:
+        action()
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    else:
+        messages.success(request, done)
+
+
+def _chart(usage: dict[str, Any]) -> Chart:
+    heading, spelling = (_("Month"), "M Y") if usage["by_month"] else (_("Day"), "j M Y")
+    series = [Series(_("Used"), "bars", usage["import_kwh"])]
+    if any(usage["export_kwh"]):
+        series.append(Series(_("Sent to the grid"), "other bars", usage["export_kwh"]))
+    labels = [date_format(date.fromisoformat(day), spelling) for day in usage["days"]]
+    return Chart("preview", heading, labels, series, gaps=usage["gaps"])

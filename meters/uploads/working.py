@@ -1,0 +1,98 @@
+"""The background steps of an upload: reading it for a preview, and storing it."""
+
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from jobs.registry import Progress
+from meters import mappings
+from meters.formats import recognising
+from meters.formats.errors import BadFile
+from meters.formats.options import Options
+from meters.formats.readings import Readings
+from meters.formats.sources import Source
+from meters.importing import OWN_METER, READING_SHARE, store_readings
+from meters.models import Import, Upload
+from meters.reports import report_of
+from meters.uploads import preview
+from meters.uploads.choices import Choices
+
+Step = Upload.Step
+
+MOST_METERS_OF_A_HOME = 20
+
+
+def read(upload: Upload, progress: Progress, *, now: datetime) -> None:
+    choices = Choices(**upload.choices)
+    options = choices.options(upload.owner, lambda share: progress(0.9 * share), now=now)
+    shown: dict[str, Any] = {}
+    try:
+        source = Source.at(upload.path, upload.name)
+        if table := recognising.glimpse(source, options):
+            shown["table"] = preview.of_table(table)
+        readings = _read(upload, source, options)
+    except recognising.UnknownTable as unknown:
+        shown["table"] = preview.of_table(unknown.table)
+        problem = str(unknown) if choices.mapping else ""
+        _reach(upload, Step.UNKNOWN, preview=shown, problem=problem)
+        return
+    except BadFile as error:
+        _reach(upload, Step.REFUSED, preview=shown, problem=str(error))
+        return
+    if upload.owner and len(readings.meters) > 1:
+        shown["meters"] = preview.of_meters(readings)
+        if not set(choices.meters) & set(readings.meters):
+            _reach(upload, Step.CHOOSING, preview=shown)
+            return
+    readings = _chosen(upload, readings, choices)
+    shown["report"] = report_of(readings, options.study_zone)
+    shown["usage"] = preview.of_usage(readings, options.study_zone)
+    _reach(upload, Step.READY, preview=shown)
+
+
+def store(upload: Upload, progress: Progress, *, now: datetime) -> None:
+    """Safe to repeat: readings that are stored already are not stored again."""
+    choices = Choices(**upload.choices)
+    options = choices.options(upload.owner, lambda share: progress(READING_SHARE * share), now=now)
+    try:
+        source = Source.at(upload.path, upload.name)
+        stored = store_readings(
+            [_chosen(upload, _read(upload, source, options), choices)],
+            lambda share: progress(READING_SHARE + share * (1 - READING_SHARE)),
+            owner=upload.owner,
+            channel=upload.channel,
+            by=upload.by,
+        )
+    except (BadFile, ValidationError) as error:
+        problem = error.messages[0] if isinstance(error, ValidationError) else str(error)
+        _reach(upload, Step.REFUSED, problem=problem)
+        if upload.channel == Import.Channel.FEED:  # nobody is there to put it right
+            upload.path.unlink(missing_ok=True)
+        return
+    if choices.save_as:
+        mappings.save(choices.save_as, options, source, owner=upload.owner)
+    _reach(upload, Step.STORED, result=stored.imports[0], preview={"is_new": stored.is_new})
+    upload.path.unlink(missing_ok=True)
+
+
+def _read(upload: Upload, source: Source, options: Options) -> Readings:
+    readings = recognising.read(source, options)
+    if upload.owner and len(readings.meters) > MOST_METERS_OF_A_HOME:
+        cause = _("holds %(meters)s meters, which is more than a home has.")
+        raise BadFile(upload.name, cause % {"meters": len(readings.meters)})
+    return readings
+
+
+def _chosen(upload: Upload, readings: Readings, choices: Choices) -> Readings:
+    if upload.owner is None:
+        return readings
+    chosen = [meter for meter in readings.meters if meter in choices.meters]
+    return readings.as_one_meter(chosen or readings.meters, OWN_METER)
+
+
+def _reach(upload: Upload, step: Step, *, problem: str = "", **results: Any) -> None:
+    """Unless it was discarded or changed meanwhile."""
+    unchanged = Upload.objects.filter(pk=upload.pk, job=upload.job_id, step=upload.step)
+    unchanged.update(step=step, problem=problem, **results)

@@ -1,0 +1,41 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from households.access import for_household
+from households.models import Household
+from households.paging import page_of
+from meters import typed
+from meters.forms import BillForm, ReadingForm
+from meters.models import TypedEntry
+
+
+@for_household
+def entries(request: HttpRequest, household: Household) -> HttpResponse:
+    is_bill, data = request.GET.get("kind") == "bill", request.POST or None
+    form = BillForm(data) if is_bill else ReadingForm(data, initial={"day": timezone.localdate()})
+    if form.is_valid():
+        try:
+            typed.add(TypedEntry(household=household, **form.cleaned_data))
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            messages.success(request, _("Saved."))
+            return redirect(request.get_full_path())
+    kept = list(household.typed_entries.order_by("-day", "-pk"))
+    uses = {use.entry.pk: use for use in typed.uses(kept)}
+    page = page_of(request, [(entry, uses.get(entry.pk)) for entry in kept])
+    context = {"form": form, "is_bill": is_bill, "page": page, "has_use": bool(uses)}
+    return render(request, "meters/typed.html", context)
+
+
+@for_household
+@require_POST
+def remove(request: HttpRequest, household: Household, entry_id: int) -> HttpResponse:
+    typed.remove(get_object_or_404(household.typed_entries, pk=entry_id))
+    messages.success(request, _("Removed."))
+    return redirect("typed")

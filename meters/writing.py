@@ -1,0 +1,84 @@
+"""Putting an import's rows into the database and taking them out, in short transactions."""
+
+from collections.abc import Collection, Iterator
+from datetime import UTC, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from households.models import Household
+from meters.days import cut_into_days, day_of
+from meters.formats.readings import Readings
+from meters.formats.rows import is_bill
+from meters.models import Bill, Import, Meter, MeterDay
+
+BATCH = 5000
+
+
+def meters_of(owner: Household | None, identifiers: Collection[str]) -> dict[str, int]:
+    """The primary key of each of these meters, making those that are new. None is the utility."""
+    meters = Meter.objects.filter(owner=owner)
+    new = set(identifiers) - set(meters.values_list("identifier", flat=True))
+    Meter.objects.bulk_create(
+        [Meter(identifier=name, owner=owner) for name in sorted(new)], ignore_conflicts=True
+    )
+    return dict(meters.values_list("identifier", "pk"))
+
+
+def write(source: Import, readings: Readings, zone: ZoneInfo) -> Iterator[float]:
+    """Yields the share that is written."""
+    keys = meters_of(source.owner, readings.meters)
+    key_of = np.array([keys.get(meter, 0) for meter in readings.ids])
+    written = 0
+    for rows in readings.batches():
+        written += len(rows)
+        if (billed := is_bill(rows)).any():
+            bills, rows = rows[billed], rows[~billed]
+            _write_bills(source, bills.assign(meter=key_of[bills.meter]), zone)
+        if not rows.empty:
+            days = cut_into_days(rows, zone)
+            _write_days(days.assign(meter=key_of[days.meter], source=source.pk))
+        yield written / len(readings)
+
+
+def erase(source: Import) -> None:
+    tables: list[QuerySet[Any]] = [MeterDay.objects.all(), Bill.objects.all()]
+    for rows in tables:
+        while rows.filter(pk__in=rows.filter(source=source).values("pk")[:BATCH]).delete()[0]:
+            pass
+
+
+def _write_bills(source: Import, rows: pd.DataFrame, zone: ZoneInfo) -> None:
+    for low in range(0, len(rows), BATCH):
+        Bill.objects.bulk_create(
+            Bill(
+                source=source,
+                meter_id=meter,
+                start=datetime.fromtimestamp(start, UTC),
+                end=datetime.fromtimestamp(end, UTC),
+                first_day=day_of(start, zone),
+                last_day=day_of(end - 1, zone),
+                kwh=abs(kwh),
+                is_export=bool(np.signbit(kwh)),
+                marks=marks,
+            )
+            for meter, start, end, kwh, marks in rows[low : low + BATCH].itertuples(index=False)
+        )
+
+
+def _write_days(days: pd.DataFrame) -> None:
+    """In plain SQL: making a model of each day would take longer than all the rest of an import."""
+    names = days.rename(columns={"meter": "meter_id", "source": "source_id"}).columns
+    insert = (
+        f"INSERT INTO {MeterDay._meta.db_table} ({', '.join(names)}) "
+        f"VALUES ({', '.join(['%s'] * len(names))})"
+    )
+    days = days.assign(day=np.datetime_as_string(days.day.to_numpy(), unit="D"))
+    rows = list(zip(*(column.tolist() for _, column in days.items()), strict=True))
+    for low in range(0, len(rows), BATCH):
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(insert, rows[low : low + BATCH])
