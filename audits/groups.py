@@ -17,7 +17,7 @@ from audits.models import Comparison, GroupFigures, GroupingQuestion
 from audits.standing import Difference, Standing
 from households import privacy
 from households.models import Household
-from meters.plausibility import Floats
+from meters.plausibility import Flags, Floats
 from meters.usage import WINDOW_DAYS
 from modeling.queries import answer_matrix
 from questions import values
@@ -48,6 +48,21 @@ class Placing:
     is_too_rare: bool  # it has answered, but too few homes answered likewise
 
 
+@dataclass(frozen=True)
+class _Homes:
+    kwh: Floats
+    answers: Floats
+    is_metered: Flags
+
+    def only(self, wanted: Flags) -> "_Homes":
+        return _Homes(self.kwh[wanted], self.answers[wanted], self.is_metered[wanted])
+
+    @property
+    def pass_the_gate(self) -> bool:
+        is_crowd = privacy.admits_all(self.kwh, days=WINDOW_DAYS)
+        return is_crowd and privacy.hides_the_metered(self.is_metered)
+
+
 def suitable_questions() -> QuerySet[Question]:
     return modelled_questions().filter(kind__in=[Kind.CHOICE, Kind.YES_NO])
 
@@ -76,10 +91,12 @@ def sorting_of(homes: list[int]) -> Sorting:
     return Sorting(questions, answer_matrix(pd.Index(homes), questions, cells).to_numpy())
 
 
-def figures(sorting: Sorting, last_day: date, kwh: Floats) -> Iterator[GroupFigures]:
+def figures(
+    sorting: Sorting, last_day: date, kwh: Floats, is_metered: Flags
+) -> Iterator[GroupFigures]:
     if everyone := privacy.Group.admit(kwh, days=WINDOW_DAYS):
-        counted = kwh <= everyone.kwh[-1]
-        for path, group in _divide(kwh[counted], sorting.answers[counted]):
+        homes = _Homes(kwh, sorting.answers, is_metered).only(kwh <= everyone.kwh[-1])
+        for path, group in _divide(homes):
             yield GroupFigures(
                 last_day=last_day,
                 answers=list(map(_stored, sorting.questions, path)),
@@ -129,21 +146,18 @@ def _stored(question: Question, value: float) -> list[str]:
     return [question.key, question.options[int(value)] if question.options else str(int(value))]
 
 
-def _divide(kwh: Floats, answers: Floats) -> Iterator[tuple[list[float], Floats]]:
+def _divide(homes: _Homes, depth: int = 0) -> Iterator[tuple[list[float], Floats]]:
     """Subtracting the groups from the whole gives the rest, so that must pass the gate too."""
-    if not answers.shape[1]:
+    if depth == homes.answers.shape[1]:
         return
-    first = answers[:, 0]
-    given, counts = np.unique(first[~np.isnan(first)], return_counts=True)
+    answer = homes.answers[:, depth]
+    given, counts = np.unique(answer[~np.isnan(answer)], return_counts=True)
     largest_first = given[(-counts).argsort(kind="stable")].tolist()
-    shown = [value for value in largest_first if _passes(kwh[first == value])]
-    while shown and (rest := kwh[~np.isin(first, shown)]).size and not _passes(rest):
+    shown = [value for value in largest_first if homes.only(answer == value).pass_the_gate]
+    while shown and (rest := ~np.isin(answer, shown)).any() and not homes.only(rest).pass_the_gate:
         shown.pop()
     for value in shown:
-        yield [value], kwh[first == value]
-        for path, group in _divide(kwh[first == value], answers[first == value, 1:]):
-            yield [value, *path], group
-
-
-def _passes(kwh: Floats) -> bool:
-    return privacy.admits_all(kwh, days=WINDOW_DAYS)
+        group = homes.only(answer == value)
+        yield [value], group.kwh
+        for path, kwh in _divide(group, depth + 1):
+            yield [value, *path], kwh

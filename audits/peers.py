@@ -12,7 +12,7 @@ from audits.models import Comparison, GroupFigures, PeerFigures, Span
 from households import privacy
 from households.queries import participants
 from meters import extent, readings
-from meters.plausibility import Floats, Rulings, is_near_the_rest
+from meters.plausibility import Flags, Floats, Rulings, is_near_the_rest
 from meters.queries import rulings
 from meters.usage import WINDOW_DAYS, DailyUsage, Period
 from modeling.queries import usage_revision
@@ -65,7 +65,7 @@ def _all_figures(usage: DailyUsage) -> Iterator[Figures | None]:
         kwh = _counted(usage.outcome(day), usage, Period.window_to(day), ruled)
         yield _figures(Span.WINDOW, day, kwh, days=WINDOW_DAYS)
         if (usage.period.end - day).days <= WINDOWS_WITH_GROUPS:
-            yield from groups.figures(sorting, day, kwh)
+            yield from groups.figures(sorting, day, kwh, _is_metered(usage, Period.window_to(day)))
     for month in usage.period.whole_months:
         kwh = _counted(usage.total(month), usage, month, ruled)
         yield _figures(Span.MONTH, month.last_day, kwh, days=len(month))
@@ -78,7 +78,14 @@ def _counted(kwh: Floats, usage: DailyUsage, period: Period, ruled: Rulings) -> 
     """
     judged = Period.window_to(period.last_day, max(len(period), WINDOW_DAYS))
     is_counted = ruled.admit(usage.kwh_a_day(judged)) & (is_near_the_rest(kwh) | ruled.included)
+    is_counted &= ~np.isnan(kwh)
+    if not privacy.hides_the_metered(is_metered := is_counted & _is_metered(usage, period)):
+        is_counted &= ~is_metered
     return np.where(is_counted, kwh, np.nan)
+
+
+def _is_metered(usage: DailyUsage, period: Period) -> Flags:
+    return np.asarray(usage.within(period).from_utility.any(axis=1))
 
 
 def _figures(span: Span, last_day: date, kwh: Floats, days: int) -> PeerFigures | None:

@@ -1,5 +1,7 @@
 """The `energyminder` command, which is also `manage.py`."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -17,4 +19,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # results are files, whatever the locale
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "energyminder.settings")
+    # Searching the libraries for garbage, at the start and at the exit, took a third of a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     execute_from_command_line()

@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+import math
 from datetime import datetime
 from decimal import Decimal
 
@@ -56,6 +57,12 @@ def amount(number: float) -> str:
 def kwh(number: float) -> str:
     """Tenths matter for a day, and not for a month."""
     return amount(round(number) if number >= 100 else number)
+
+
+@register.filter
+def percent(share: float) -> int:
+    """Rounded down, so that 100 means all of it."""
+    return math.floor(100 * share + 1e-6)
 
 
 @register.filter

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 DEFAULT_TEXT = _(
-    "We store your email address, your answers and, if you link your meter, its readings.\n"
+    "We store your email address, your answers, and the readings that you link or add.\n"
     "We use them to compare your home with others and to learn what goes with using more or "
     "less electricity.\n"
     "Other households never see your name, answers or readings. They see only figures for "

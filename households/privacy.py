@@ -35,6 +35,11 @@ def is_crowd(homes: int) -> bool:
     return homes >= MIN_HOMES
 
 
+def hides_the_metered(is_metered: NDArray[np.bool_]) -> bool:
+    """Anyone can make up homes that bring their own readings, so they hide no other."""
+    return not is_metered.any() or is_crowd(int(is_metered.sum()))
+
+
 def admits_all(kwh: NDArray[np.float64], *, days: float) -> bool:
     """For a statistic that was computed already, and so cannot leave a home out."""
     group = Group.admit(kwh, days=days)

@@ -119,7 +119,9 @@ def _erase(imports: QuerySet[Import]) -> None:
             uses = [
                 model.objects.filter(meter=OuterRef("pk")) for model in (MeterDay, Bill, Occupancy)
             ]
-            Meter.objects.filter(*(~Exists(use) for use in uses), invitation=None).delete()
+            Meter.objects.filter(
+                *(~Exists(use) for use in uses), invitation=None, ruling=""
+            ).delete()
 
 
 @transaction.atomic

@@ -48,6 +48,7 @@ class DailyUsage:
     kwh: NDArray[np.float64]
     coverage: NDArray[np.float64]
     from_bills: NDArray[np.bool_]
+    from_utility: NDArray[np.bool_]  # and not from the household itself
 
     @property
     def has_day(self) -> NDArray[np.bool_]:
@@ -58,8 +59,10 @@ class DailyUsage:
         days = self._days(period)
         start = max(period.start, self.period.start)
         shared = Period(start, start + timedelta(self.kwh[:, days].shape[1]))
-        arrays = self.kwh[:, days], self.coverage[:, days], self.from_bills[:, days]
-        return DailyUsage(self.households, shared, *arrays)
+        flags = self.from_bills[:, days], self.from_utility[:, days]
+        return DailyUsage(
+            self.households, shared, self.kwh[:, days], self.coverage[:, days], *flags
+        )
 
     def total(self, period: Period) -> NDArray[np.float64]:
         """Each home's kWh, scaled up over small gaps; NaN where too much is missing."""

@@ -111,7 +111,7 @@ def _question(row: Mapping[str, Any]) -> Question:
         text=row["text"],
         kind=kind,
         origin=origin,
-        category=cells.get("category", "").casefold() or categories.OTHER,
+        category=cells.get("category", "").casefold().rstrip(".") or categories.OTHER,
         unit=cells.get("unit", ""),
         options=[each.strip() for each in cells.get("options", "").split("|") if each.strip()],
         minimum=cells.get("min"),

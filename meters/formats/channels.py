@@ -1,6 +1,7 @@
 """What a column or a label of a file measures."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,7 +38,8 @@ GAS = "gas"
 
 
 def unit_called(spelling: str) -> str | None:
-    return next((unit for unit in UNITS if unit.casefold() == spelling.casefold()), None)
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", spelling)).casefold()
+    return next((unit for unit in UNITS if unit.casefold() == letters), None)
 
 
 def unit_in(header: str) -> str:

@@ -20,6 +20,7 @@ from meters.formats.rows import NET, add_up, is_bill, is_estimate, is_export, la
 from meters.formats.spill import ByMeter
 
 UNNAMED = "unnamed"
+NO_METER = "names no meter. Give the meter's id."
 BLANK = "without a reading"
 FUTURE = "dated in the future"
 MOST_REASONS = 12
@@ -43,7 +44,7 @@ class Intake:
         """The number of the meter with this id, or of a file's only meter. Raises ValueError."""
         if named is None or (self.options.meter and MANGLED_ID.fullmatch(named)):
             if self.options.needs_meter and not self.options.meter:
-                raise BadFile(self.file, "names no meter. Give the meter's id.")
+                raise BadFile(self.file, NO_METER)
             named = self.options.meter or UNNAMED
         check_meter_id(named)
         return self.readings.number(named)

@@ -24,6 +24,7 @@ class Layout:
     unit_column: Name = ""
     cumulative: bool = False  # the values are a register's running total
     meter: Name = ""
+    has_numeric_ids: bool = False  # which a spreadsheet may have written as 1,234.0
 
     # Give `start`, `end` or both. One column named for both holds "A to B".
     start: Name = ""

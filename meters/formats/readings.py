@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from meters.formats import rows as frames
-from meters.formats.rows import COLUMNS, LANE, NET, is_bill, is_estimate, is_export
+from meters.formats.rows import COLUMNS, LANE, NET, is_estimate, is_export
 from meters.formats.spill import ByMeter
 
 MAX_ID_LENGTH = 100
@@ -84,7 +84,7 @@ class Readings:
         home.formats, home.skipped = self.formats, self.skipped
         wanted = [self.numbers[meter] for meter in meters]
         parts = [
-            without_replaced_bills(part).assign(meter=home.number(called))
+            part.assign(meter=home.number(called))
             for rows in self.batches()
             for _, part in rows[rows.meter.isin(wanted)].groupby("meter")
         ]
@@ -124,23 +124,15 @@ def check_meter_id(meter: str) -> bool:
         raise ValueError("is empty.")
     if len(meter) > MAX_ID_LENGTH:
         raise ValueError(f"is longer than {MAX_ID_LENGTH} characters.")
-    if not meter.isprintable():
+    if re.search(r"[\x00-\x1f\x7f]", meter):
         raise ValueError("has a line break or another control character.")
     if MANGLED_ID.fullmatch(meter):
         raise ValueError("was rounded by a spreadsheet. Save the ids as text.")
     return True
 
 
-def without_replaced_bills(rows: pd.DataFrame) -> pd.DataFrame:
-    """Intervals come before bills, and actual readings before estimates."""
-    if not (billed := is_bill(rows)).any():
-        return rows
-    rows = rows.iloc[np.lexsort([~is_estimate(rows), ~billed])]
-    return frames.what_counts(rows, frames.lanes(rows.meter, is_export(rows)))
-
-
 def _figures(rows: pd.DataFrame) -> dict[str, float]:
-    rows = without_replaced_bills(rows)
+    rows = frames.without_replaced_bills(rows)
     kwh, sent = rows.kwh.to_numpy(), is_export(rows)
     is_net = rows.marks.to_numpy() & NET > 0
     known = rows[~sent | is_net] if (sent & ~is_net).any() else rows

@@ -80,6 +80,14 @@ def what_counts(rows: pd.DataFrame, lane: Seconds) -> pd.DataFrame:
     return pieces.assign(start=start % LANE, end=end % LANE, kwh=pieces.kwh * share)
 
 
+def without_replaced_bills(rows: pd.DataFrame) -> pd.DataFrame:
+    """Intervals come before bills, and actual readings before estimates."""
+    if not (billed := is_bill(rows)).any():
+        return rows
+    rows = rows.iloc[np.lexsort([~is_estimate(rows), ~billed])]
+    return what_counts(rows, lanes(rows.meter, is_export(rows)))
+
+
 def uncovered(start: Seconds, end: Seconds) -> tuple[NDArray[np.intp], Seconds, Seconds]:
     """The position, start and end of each piece of a period that no later period covers."""
     if (start[1:] >= end[:-1]).all():
@@ -97,10 +105,11 @@ def uncovered(start: Seconds, end: Seconds) -> tuple[NDArray[np.intp], Seconds, 
 
 def add_up(parts: list[pd.DataFrame]) -> pd.DataFrame:
     """The sum of tariffs, circuits or meters, each of them settled. Their steps may differ."""
+    whole, parts = parts, list(map(without_replaced_bills, parts))
     rows = pd.concat(parts)
-    lane = lanes(rows.meter, is_export(rows), is_bill(rows))
-    if not overlaps_previous(*(ordered := in_order(rows, lane))).any():
-        return ordered[0]
+    lane = lanes(rows.meter, is_export(rows))
+    if not overlaps_previous(*in_order(rows, lane)).any():
+        return pd.concat(whole)
 
     starts, ends = lane + rows.start.to_numpy(), lane + rows.end.to_numpy()
     cuts = np.unique(np.r_[starts, ends])

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -22,16 +23,22 @@ TIME = r"(\d{1,2})(?:[:h.](\d\d)(?::(\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?m\.?)?"
 DATE_THEN_TIME = re.compile(rf"(.+?\d),?[T ]+(?=\d\d?[:h]\d)({TIME})", re.IGNORECASE)
 DURATION = re.compile(r"(?:PT)?(\d{1,6}) ?(m|min|mins|minutes?|h|hours?|)", re.IGNORECASE)
 UNREADABLE = "is not a date and time. Write it like 2025-01-31 18:30."
-EITHER_ORDER = "could have the day or the month first. Say which, or write it like 2025-01-31."
+EITHER_ORDER = "could have the day or the month first. Write it like 2025-01-31, or say which."
 
 DayFirst = Callable[[], bool | None]
 
 
 def stamp_reader(
-    tables: Iterable[Table], columns: Sequence[str], day_first: bool | None = None
+    tables: Iterable[Table],
+    columns: Sequence[str],
+    said: bool | None = None,
+    usual: bool | None = None,
 ) -> Callable[[str], int]:
-    """A function that reads a cell as a `clock` stamp. `day_first` holds if no date shows it."""
-    order = cache(lambda: _is_day_first(tables, columns, otherwise=day_first))
+    """A function that reads a cell as a `clock` stamp.
+
+    If no date shows whether the day comes first, a person may have `said`, or it may be `usual`.
+    """
+    order = cache(lambda: _is_day_first(tables, columns, said, usual))
 
     @lru_cache(REMEMBERED_CELLS)
     def read(cell: str) -> int:
@@ -142,15 +149,20 @@ def _spelt_out(cell: str, day_first: bool) -> datetime:
 
 
 def _is_day_first(
-    tables: Iterable[Table], columns: Sequence[str], otherwise: bool | None
+    tables: Iterable[Table], columns: Sequence[str], said: bool | None, usual: bool | None
 ) -> bool | None:
     """Settled for the whole file by its first date that can only be read one way."""
-    dotted = False
+    pairs, dotted = set(), False
     for table in tables:
         for column in columns:
-            for cell in table.distinct(column):
-                for date in NUMERIC_DATE.finditer(cell):
-                    if max(first := int(date[1]), int(date[3])) > 12:
-                        return first > 12
-                    dotted |= date[2] == "."
-    return True if dotted else otherwise
+            for date in chain.from_iterable(map(NUMERIC_DATE.finditer, table.distinct(column))):
+                first, second = int(date[1]), int(date[3])
+                if max(first, second) > 12:
+                    return first > 12
+                pairs.add((first, second))
+                dotted |= date[2] == "."
+    if said is not None or dotted:
+        return said is not False
+    # A spreadsheet may have turned them round. Then it is the month that seems to count up.
+    months, days = ({pair[place] for pair in pairs} for place in ((1, 0) if usual else (0, 1)))
+    return None if len(months) > 1 and len(days) == 1 else usual

@@ -1,6 +1,7 @@
 """Rows of a table as trimmed text, each distinct cell stored and read only once."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn, Self
@@ -16,6 +17,7 @@ INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\0\u200b\ufeff")
 TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 # How utilities keep a spreadsheet from rounding a long id.
 KEPT_AS_TEXT = re.compile(r"""="(\w*)"|'(\d+)""")
+FENCE = "```"  # closes a table that was copied from a chat or a wiki
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 
 
@@ -36,7 +38,8 @@ class Table:
     def named(self, names: Sequence[str]) -> Self:
         """Its first columns under these names, without the empty rows."""
         table = replace(self, cells=self.cells.iloc[:, : len(names)].set_axis(list(names), axis=1))
-        return table.rows(~table.holds(dict.fromkeys(names, "")))
+        empty = dict.fromkeys(names, "")
+        return table.rows(~table.holds(empty) & ~table.holds(empty | {names[0]: FENCE}))
 
     def without_header(self, header: Sequence[str]) -> Self:
         """Files that were joined have it more than once."""
@@ -101,7 +104,7 @@ class Table:
 
 
 def clean(cell: str) -> str:
-    cell = cell.translate(INVISIBLE).strip()
+    cell = unicodedata.normalize("NFC", cell.translate(INVISIBLE).strip())
     if kept := KEPT_AS_TEXT.fullmatch(cell):
         return kept[1] or kept[2] or ""
     return unguard(cell)
@@ -111,7 +114,8 @@ def _trim(column: "pd.Series[Any]") -> Any:
     texts = column.cat.categories.tolist()
     # Nearly always there is nothing to trim, which one look at all of them shows.
     joined = "|".join(["", *texts, ""])
-    if joined.isprintable() and not any(mark in joined for mark in ("| ", " |", "'", "=")):
+    is_plain = joined.isascii() and joined.isprintable()
+    if is_plain and not any(mark in joined for mark in ("| ", " |", "'", "=")):
         return column.array
     codes, distinct = pd.factorize(np.array([clean(text) for text in texts], dtype=object))
     return pd.Categorical.from_codes(codes[column.cat.codes], pd.Index(distinct))

@@ -1,5 +1,6 @@
 """The one reader of all table formats: a `Layout` says what the columns mean."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -24,6 +25,7 @@ from meters.formats.table import Table
 from meters.formats.times import Times, timing_of
 
 TOTALS = "of totals"
+FORMATTED_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[,. ]\d{3})+)(?:[.,]00?)?")
 
 
 def read(
@@ -55,10 +57,11 @@ class _Rows(ABC):
         if (first := next(pieces, None)) is None:
             return
         # If the first piece does not show how numbers or dates are written, a later one may.
-        day_first = self.layout.day_first if options.day_first is None else options.day_first
         measured = filter(None, [self.columns.measured])
         self.read_number = number_reader(chain([first], self._pieces()), [*self.numbers, *measured])
-        self.times = Times(self.layout, self.columns, chain([first], self._pieces()), day_first)
+        self.times = Times(
+            self.layout, self.columns, chain([first], self._pieces()), options.day_first
+        )
         for table in chain([first], pieces):
             self._add(table)
 
@@ -124,10 +127,15 @@ class _Rows(ABC):
         if self.has_ids is None:
             self.has_ids = bool(column) and not table.holds({column: ""}).all()
         if self.has_ids:
-            return table.convert(column, self.intake.meter)
+            return table.convert(column, self._meter)
         if column and not (is_empty := table.holds({column: ""})).all():
             table.refuse("names a meter only from here on.", table.cells.index[~is_empty][0])
         return np.full(len(table), self.intake.meter(None))
+
+    def _meter(self, cell: str) -> int:
+        if self.layout.has_numeric_ids and (number := FORMATTED_NUMBER.fullmatch(cell)):
+            cell = re.sub(r"\D", "", number[1])
+        return self.intake.meter(cell)
 
     def _is_estimate(self, quality: str) -> bool:
         return any(matches(name, quality) for name in self.layout.estimates)

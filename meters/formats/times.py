@@ -37,7 +37,10 @@ class Times:
         self.columns, self.seconds = columns, (layout.minutes or 0) * MINUTE
         self.midnight_is_last: bool | None = None
         dated = [columns.date, columns.end_date] if columns.date else [columns.start, columns.end]
-        self.read_stamp = stamp_reader(tables, list(filter(None, dated)), day_first)
+        if day_first is None and layout.is_chosen:
+            day_first = layout.day_first
+        dated = list(filter(None, dated))
+        self.read_stamp = stamp_reader(tables, dated, said=day_first, usual=layout.day_first)
 
     def dates(self, table: Table, column: str) -> Seconds:
         """A spreadsheet may have put a time after the date."""

@@ -31,6 +31,7 @@ OPOWER_BILLS = replace(
 SDGE = Layout(
     "SDG&E",
     meter="Meter Number",
+    has_numeric_ids=True,
     date="Date",
     start="Start Time",
     duration="Duration",
@@ -70,6 +71,7 @@ SCE_COLUMNS = Layout(
 SMART_METER_TEXAS = Layout(
     "Smart Meter Texas",
     meter="ESIID",
+    has_numeric_ids=True,
     date="USAGE_DATE",
     start="USAGE_START_TIME",
     end="USAGE_END_TIME",
@@ -94,6 +96,7 @@ OCTOPUS = Layout(
 ESB = Layout(
     "ESB Networks",
     meter="MPRN",
+    has_numeric_ids=True,
     end="Read Date and End Time",
     minutes=30,
     used=["Read Value"],
@@ -116,6 +119,7 @@ ESB = Layout(
 ENEDIS = Layout(
     "Enedis",
     meter="Identifiant PRM",
+    has_numeric_ids=True,
     end="Horodate",
     duration="Pas",
     used=["Valeur"],
@@ -141,6 +145,7 @@ ENEDIS_DAYS = replace(
 FLUVIUS = Layout(
     "Fluvius",
     meter=like("ean(code)?"),
+    has_numeric_ids=True,
     date=like("vandatum|fromdate"),
     start=like("vantijdstip|fromtime"),
     end_date=like("totdatum|untildate"),

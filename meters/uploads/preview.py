@@ -9,8 +9,8 @@ from meters.days import cut_into_days
 from meters.formats import wide
 from meters.formats.clock import DAY
 from meters.formats.guessing import Glimpse, suggest
-from meters.formats.readings import Readings, without_replaced_bills
-from meters.formats.rows import NET, is_export
+from meters.formats.readings import Readings
+from meters.formats.rows import NET, is_export, without_replaced_bills
 from meters.plausibility import MAX_KWH_A_DAY
 from meters.usage import MIN_COVERAGE
 

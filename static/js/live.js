@@ -3,11 +3,14 @@
 import { announce } from "./site.js";
 
 const LONGEST_WAIT_MS = 30_000;
+const RETRY_MS = 500;
 const region = () => document.getElementById("live");
 
 let requested = false;
+let fetched = location.href;
 
 function refresh() {
+  fetched = location.href;
   htmx.ajax("GET", location.href, { target: "#live", select: "#live", selectOOB: document.getElementById("waiting") && "#waiting", swap: "outerHTML" });
 }
 
@@ -15,6 +18,12 @@ function refresh() {
 // htmx gives the focus back to an element that has an id.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target !== region() || !detail.shouldSwap) return;
+  // Nor undo a step that they took, such as to another month, while this version was on its way.
+  if (detail.requestConfig.elt === document.body && (region().querySelector(".htmx-request") || fetched !== location.href)) {
+    detail.shouldSwap = false;
+    setTimeout(refresh, RETRY_MS);
+    return;
+  }
   if (!requested && region().querySelector("details[open], :focus-visible:not(button[id], [data-keeps-focus])")) {
     detail.shouldSwap = false;
     document.getElementById("newer").hidden = false;

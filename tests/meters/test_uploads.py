@@ -230,3 +230,13 @@ def test_the_log_costs_the_same_with_more_imports(client, operator, send):
         send(HEADER, f"a,2025-01-01,2025-01-02,{kwh}", to=UTILITY).confirm()
         send("nonsense", to=UTILITY).work()
     assert queries_for(client, UTILITY) == few
+
+
+def test_a_bill_beside_intervals_stays_a_bill(household, send):
+    send(
+        HEADER,
+        "a,2025-01-01,2025-01-04,30",
+        "a,2025-01-01,2025-01-02,4",
+        "a,2025-01-03,2025-01-04,4",
+    ).confirm()
+    assert (kwh(), MeterDay.objects.count()) == ([[4, 10, 4]], 2)

@@ -12,14 +12,19 @@ from households.queries import current_study
 from jobs.registry import Progress
 from meters import mappings
 from meters.formats import recognising
+from meters.formats.errors import BadFile
+from meters.formats.intake import NO_METER
 from meters.formats.options import Options
 from meters.formats.readings import Readings, check_meter_id
 from meters.formats.sources import Source
+from meters.formats.stamps import EITHER_ORDER
 from meters.formats.zones import zone_called
 from meters.importing import READING_SHARE, clear_away, store_readings
 from meters.management import mapping_flags
 from meters.management.base import FileCommand
 from meters.reports import report_of
+
+FLAG_FOR = {NO_METER: "--meter ID", EITHER_ORDER: "--dates day-first or --dates month-first"}
 
 
 class Command(FileCommand):
@@ -75,6 +80,9 @@ class _Batch:
                 readings = recognising.read(Source.at(path), self.options)
             except recognising.UnknownTable as error:
                 raise CommandError(f"{error} {mapping_flags.advice(error.table)}") from error
+            except BadFile as error:
+                flag = next((FLAG_FOR[end] for end in FLAG_FOR if str(error).endswith(end)), None)
+                raise CommandError(f"{error} Use {flag}." if flag else error) from error
             if len(self.files) == 1:
                 self.together = readings
             else:

@@ -218,3 +218,8 @@ def test_an_unknown_table_comes_with_a_guess(lines, guess):
 def test_a_description_must_make_sense(fields, message):
     with pytest.raises(ValueError, match=message):
         ColumnMapping(**fields)
+
+
+def test_a_tariff_that_missed_a_read_is_still_added_to_the_other():
+    lines = ["t,v,w", "2024-01-01,10,100", "2024-01-02,11,", "2024-01-03,13,110"]
+    assert kwh_of(mapped(lines, shape="registers", start="t", used=("v", "w"))) == [6, 7]

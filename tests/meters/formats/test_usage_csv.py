@@ -19,6 +19,7 @@ def rows(file, **options):
     [
         [HEADER, "007,2025-01-13T17:00Z,2025-01-13T23:00Z,1234.5"],
         [HEADER, "007,2025-01-13 18:00,2025-01-13 23:59,1234.5"],
+        ["```csv", HEADER, "007,2025-01-13 18:00,2025-01-14,1234.5", "```"],
         [HEADER, "007,2025-01-13 18:00,2025-01-13 23:59:59,1234.5"],
         [HEADER, "007,2025-01-13T18:00:00+01:00,2025-01-14,1234.5"],
         [HEADER, "007,2025-01-13 18:00 UTC+1,2025-01-13 24:00,1.2345E3"],
@@ -142,3 +143,7 @@ def test_a_day_with_gaps_counts_for_as_long_as_it_was_measured():
     ]
     with pytest.raises(BadFile, match="row 2: Seconds measured '0' is not above zero"):
         rows(source(header, f"a,{day},0"))
+
+
+def test_an_accent_is_the_same_however_it_is_encoded():
+    assert rows(source(HEADER, f"Ku\u0308che,{HOUR},−1"))[0][::3] == ("Küche", -1)

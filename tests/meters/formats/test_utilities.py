@@ -243,3 +243,16 @@ def test_no_message_quotes_the_preamble():
     with pytest.raises(BadFile) as refusal:
         read(source(*OPOWER, "when,amount", "2024-01-01,1"))
     assert str(refusal.value).endswith("Its columns are 'when', 'amount'.")
+
+
+def test_dates_that_a_spreadsheet_may_have_turned_round_are_not_guessed():
+    file = source(TEXAS, *(f"1,0{day}/06/2024,,12:00,12:15,1,A,Consumption" for day in (1, 2)))
+    with pytest.raises(BadFile, match="could have the day or the month first"):
+        read(file)
+    assert [read(file, day_first=said).summary.end.month for said in (True, False)] == [6, 2]
+
+
+@pytest.mark.parametrize("mprn", ["10000000001", "10000000001.0", '"10,000,000,001"'])
+def test_a_numeric_id_survives_a_spreadsheets_formatting(mprn):
+    row = f"{mprn},1,2,Active Import Interval (kWh),02-01-2024 00:00"
+    assert read(source(ESB, row)).meters == ["10000000001"]

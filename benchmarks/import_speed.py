@@ -1,0 +1,93 @@
+"""Importing the Swiss readings, beside pandas reading them, and then ten times as many."""
+
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from itertools import groupby
+from pathlib import Path
+from statistics import median
+
+from benchmarks.common import ENERGYMINDER, Run, Targets, run, scratch_study, shared
+
+REPEATS = 7
+COPIES = 10
+PANDAS = """
+import sys, time
+import pandas as pd
+started = time.perf_counter()
+rows = pd.read_csv(sys.argv[1])
+for column in ("start", "end"):
+    rows[column] = pd.to_datetime(rows[column], utc=True, format="ISO8601")
+print(time.perf_counter() - started)
+"""
+
+
+def import_into_empty_study(file: str) -> Run:
+    shutil.rmtree("data", ignore_errors=True)
+    shutil.copytree("empty", "data")
+    return run(*ENERGYMINDER, "import_readings", file, "--json")
+
+
+def write_copies(file: str, *, by_time: bool) -> None:
+    """The same homes under ten sets of ids: one home after another, or as a feed grows."""
+    header, *lines = Path("usage.csv").read_text().splitlines(keepends=True)
+    place = 1 if by_time else 0
+    if by_time:
+        lines.sort(key=lambda line: line.split(",")[place])
+    with Path(file).open("w") as copies:
+        copies.write(header)
+        for _, group in groupby(lines, key=lambda line: line.split(",")[place]):
+            together = list(group)
+            for copy in range(COPIES):
+                copies.write(str(copy).join(["", *together]))
+
+
+def main() -> None:
+    targets = Targets()
+    with scratch_study():
+        subprocess.run(
+            [sys.executable, "-B", shared("tools/real_readings.py"), "swiss", "."], check=True
+        )
+        run(*ENERGYMINDER, "migrate", "--verbosity", "0")
+        Path("data").rename("empty")
+        Path("one.csv").write_text("meter,start,end,kwh\na,2025-01-01,2025-01-02,1\n")
+        baseline, ours, start_up = zip(
+            *(
+                (
+                    run(sys.executable, "-c", PANDAS, "usage.csv"),
+                    import_into_empty_study("usage.csv"),
+                    import_into_empty_study("one.csv"),
+                )
+                for _ in range(REPEATS)
+            ),
+            strict=True,
+        )
+        pandas, once, fixed = (
+            median(each.seconds for each in runs) for runs in (baseline, ours, start_up)
+        )
+        megabytes = max(each.megabytes for each in ours)
+        figure = f"Swiss: {once:.2f} s and {megabytes:.0f} MB, pandas {pandas:.2f} s"
+        targets.check(f"{figure}, ratio {once / pandas:.2f}", once <= 2 * pandas, "at most 2")
+        working = median(float(each.output) for each in baseline)
+        print(
+            f"       without either's start-up: {once - fixed:.2f} s, pandas {working:.2f} s, "
+            f"ratio {(once - fixed) / working:.2f}"
+        )
+
+        kwh = json.loads(ours[0].output)["import_kwh"]
+        for order in ("meter", "time"):
+            # In a process of its own, whose memory no later child inherits.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(write_copies, "ten.csv", by_time=order == "time").result()
+            ten = import_into_empty_study("ten.csv")
+            is_whole = abs(json.loads(ten.output)["import_kwh"] - COPIES * kwh) < 0.01
+            figure = f"Ten times, by {order}: {ten.seconds:.1f} s, ratio {ten.seconds / once:.1f}"
+            is_met = is_whole and ten.megabytes < 1000 and ten.seconds < 12 * once
+            targets.check(f"{figure}, {ten.megabytes:.0f} MB", is_met, "about 10 times, under 1 GB")
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()
