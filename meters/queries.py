@@ -25,7 +25,8 @@ def published_imports() -> QuerySet[Import]:
 def import_log(owner: Household | None) -> QuerySet[Import]:
     """A household's files or the utility's, newest first."""
     imports = Import.objects.filter(owner=owner).exclude(published_at=None, undone_at=None)
-    return imports.exclude(channel=Import.Channel.TYPED).select_related("by").order_by("-pk")
+    files = imports.exclude(channel=Import.Channel.TYPED).select_related("by")
+    return files.order_by(Coalesce("published_at", "started_at").desc())
 
 
 def rulings(homes: Sequence[int]) -> Rulings:

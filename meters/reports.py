@@ -13,6 +13,6 @@ def report_of(readings: Readings, zone: ZoneInfo) -> dict[str, Any]:
     return report | {
         "start": summary.start.astimezone(zone).isoformat(),
         "end": summary.end.astimezone(zone).isoformat(),
-        "formats": list(dict.fromkeys(readings.formats)),
+        "formats": readings.formats,
         "skipped": readings.skipped,
     }

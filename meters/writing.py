@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from households.models import Household
 from meters.days import cut_into_days, day_of
 from meters.formats.readings import Readings
-from meters.formats.rows import is_bill
+from meters.formats.rows import COLUMNS, is_bill
 from meters.models import Bill, Import, Meter, MeterDay
 
 BATCH = 5000
@@ -66,7 +66,9 @@ def _write_bills(source: Import, rows: pd.DataFrame, zone: ZoneInfo) -> None:
                 is_export=bool(np.signbit(kwh)),
                 marks=marks,
             )
-            for meter, start, end, kwh, marks in rows[low : low + BATCH].itertuples(index=False)
+            for meter, start, end, kwh, marks in rows[list(COLUMNS)][low : low + BATCH].itertuples(
+                index=False
+            )
         )
 
 

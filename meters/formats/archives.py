@@ -16,7 +16,7 @@ from meters.formats.errors import BadFile
 from meters.formats.limits import MAX_MEMBERS, MAX_NESTING, MAX_WORKBOOK_BYTES, Limits, in_words
 from meters.formats.sources import Source
 
-DAMAGED = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, UnicodeDecodeError)
+DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 
 
 def unpack(source: Source, limits: Limits) -> Iterator[Source]:

@@ -15,8 +15,8 @@ from meters.formats.sources import Source
 
 RESOURCES = ("UsagePoint", "MeterReading", "ReadingType", "IntervalBlock")
 CODES = {"kind", "uom", "commodity", "flowDirection", "accumulationBehaviour", "intervalLength"}
-CODES |= {"powerOfTenMultiplier", "defaultQuality"}
-FIELDS = ("row", "block_start", "place", "start", "duration", "value", "quality")
+CODES |= {"powerOfTenMultiplier", "defaultQuality", "tou"}
+FIELDS = ("row", "block_start", "place", "start", "duration", "value", "quality", "tou")
 ABSENT = float("nan")
 LONGEST_TEXT = 1000
 

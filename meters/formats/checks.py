@@ -9,7 +9,7 @@ import pandas as pd
 
 from meters.formats import clock
 from meters.formats.clock import DAY, HOUR, MINUTE, Seconds
-from meters.formats.errors import BadFile, quote
+from meters.formats.errors import BadFile, Conflict, quote
 from meters.formats.rows import in_order, is_bill, lanes, overlaps_previous
 
 SHORTEST = MINUTE
@@ -48,7 +48,7 @@ def without_repeats(
         earlier, later = sorted(rows.row.iloc[[position - 1, position]])
         meter = quote(ids[rows.meter.iloc[position]])
         when = clock.in_words(rows.start.iloc[position], zone)
-        raise BadFile(
+        raise Conflict(
             file, f"meter {meter} has another reading for {when} in row {earlier}.", later
         )
     skipped[REPEAT] += rows.row[repeats].nunique()

@@ -6,7 +6,6 @@ differences and remainders work on both kinds alike.
 """
 
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -39,9 +38,14 @@ def moments(stamps: Seconds, zone: ZoneInfo) -> tuple[Seconds, Seconds]:
     """
     if not is_local(stamps).any():
         return stamps, stamps
-    codes, distinct = pd.factorize(stamps)
-    before, after = np.array([_moments(stamp, zone) for stamp in distinct.tolist()]).T
-    return before[codes], after[codes]
+    codes, days = pd.factorize(stamps // DAY * DAY)
+    offsets = np.column_stack([_offsets(days, zone), _offsets(days + DAY, zone)])
+    before = stamps - offsets[codes, 0]
+    after = before.copy()
+    if (changes := (np.ptp(offsets, axis=1) > 0)[codes]).any():
+        codes, distinct = pd.factorize(stamps[changes])
+        before[changes], after[changes] = (distinct[:, None] - _offsets(distinct, zone))[codes].T
+    return before, after
 
 
 def changes_clocks(zone: ZoneInfo) -> bool:
@@ -55,9 +59,13 @@ def in_words(stamp: int, zone: ZoneInfo) -> str:
     return f"{datetime.fromtimestamp(stamp, zone):%Y-%m-%d %H:%M %Z}"
 
 
-@lru_cache(200_000)
-def _moments(stamp: int, zone: ZoneInfo) -> tuple[int, int]:
-    if stamp < LOCAL // 2:
-        return stamp, stamp
-    local = (EPOCH + timedelta(seconds=stamp - LOCAL)).replace(tzinfo=zone)
-    return round(local.timestamp()), round(local.replace(fold=1).timestamp())
+def _offsets(stamps: Seconds, zone: ZoneInfo) -> Seconds:
+    """What to take from each stamp, before a change and after it."""
+
+    def of(stamp: int, fold: int) -> int:
+        if stamp < LOCAL // 2:
+            return 0
+        local = (EPOCH + timedelta(seconds=stamp - LOCAL)).replace(tzinfo=zone, fold=fold)
+        return stamp - round(local.timestamp())
+
+    return np.array([(of(stamp, 0), of(stamp, 1)) for stamp in stamps.tolist()])

@@ -45,10 +45,11 @@ def localise(file: str, rows: pd.DataFrame, zone: ZoneInfo, stamps: Stamps) -> p
     line = lanes(rows.series) + moment
     opens_the_hour = np.equal(*clock.moments(stamp - 1, zone))
     is_wrong = is_skipped & (np.isin(line, line[~is_skipped]) | ~(is_short | opens_the_hour))
-    if (refused := np.flatnonzero(is_wrong & (rows.kwh.to_numpy() != 0))).size:
+    if (refused := np.flatnonzero(is_wrong & (abs(rows.kwh.to_numpy()) > 0))).size:
         when = clock.in_words(stamp[refused[0]], zone)
         cause = f"{when} never happened in {zone.key}: the clocks went forward."
-        raise BadFile(file, f"{cause} Check the time zone.", rows.row.iloc[refused[0]])
+        advice = "Check the time zone. A file's clock may be fixed, as in UTC or Etc/GMT-10."
+        raise BadFile(file, f"{cause} {advice}", rows.row.iloc[refused[0]])
     return placed[~is_wrong]
 
 

@@ -8,6 +8,10 @@ class BadFile(Exception):
         super().__init__(f"{file}, row {row}: {cause}" if row else f"{file}: {cause}")
 
 
+class Conflict(BadFile):
+    """Rows that overlap and disagree."""
+
+
 class OtherFile(BadFile):
     """A file that holds nothing of ours. Beside one that does, in a zip, it is only named."""
 

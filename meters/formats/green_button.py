@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -144,7 +145,7 @@ def _add(stream: _Stream, meter: str | None, intake: Intake) -> None:
     intake.skipped[BLANK] += int(rows.value.isna().sum())
     if (rows := rows.dropna(subset="value")).empty:
         return
-    is_register = codes.get("accumulationBehaviour") in REGISTERS and _counts_up(rows)
+    is_register = codes.get("accumulationBehaviour") in REGISTERS and not _often_falls(rows)
     duration = rows.duration.fillna(codes.get("intervalLength", 0))
     if not is_register:
         duration = duration.mask(duration == 0, codes.get("intervalLength", 0))
@@ -160,9 +161,13 @@ def _add(stream: _Stream, meter: str | None, intake: Intake) -> None:
         number = intake.meter(meter)
     except ValueError as error:
         raise BadFile(intake.file, f"the UsagePoint's id {error}") from error
+    channel = Channel("", stream.direction == REVERSE, "Wh", is_register, layer)
+    tariffs = rows.tou.fillna(codes.get("tou", 0)).astype(str)
     intake.add(
         meter=number,
-        channel=intake.channel(Channel("", stream.direction == REVERSE, "Wh", is_register, layer)),
+        channel=tariffs.map(
+            {name: intake.channel(replace(channel, name=name)) for name in set(tariffs)}
+        ),
         row=rows.row,
         start=start.astype(np.int64),
         end=(start + duration).astype(np.int64),
@@ -171,6 +176,7 @@ def _add(stream: _Stream, meter: str | None, intake: Intake) -> None:
     )
 
 
-def _counts_up(rows: pd.DataFrame) -> bool:
+def _often_falls(rows: pd.DataFrame) -> bool:
     """Some utilities call their intervals a register."""
-    return len(rows) > 2 and (np.diff(rows.sort_values("start").value) >= 0).mean() > 0.9
+    falls = np.count_nonzero(np.diff(rows.sort_values("start").value) < 0)
+    return bool(falls > max(2, len(rows) / 5))

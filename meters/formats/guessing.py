@@ -26,6 +26,9 @@ OTHER = re.compile(r"cost|price|[$€£]|\bgas\b|volt|temp|\bnet\b|generat", re.
 METER = re.compile(
     r"(meter|customer|service.?point|household)(.?(id|no|number))?|id|ean|nmi|mpan", re.I
 )
+HOURS = re.compile(r"(start|end|read)?.?(time|hour)(.?ending)?", re.IGNORECASE)
+UNIT = re.compile(r"units?|uom|eenheid|einheit|unité", re.IGNORECASE)
+REGISTER = re.compile(r"reading\d?$|register|stand|index|counter|cumul", re.IGNORECASE)
 END = re.compile(r"\b(end|to|until|tot|bis|fin|bill|read)", re.IGNORECASE)
 
 
@@ -60,13 +63,20 @@ def suggest(table: Glimpse) -> dict[str, Any]:
     if slots:
         return {"shape": "days", "date": next(iter(dated), ""), "meter": meter}
 
-    timed = [name for name, column in cells.items() if all(map(TIME.fullmatch, column))]
+    timed = [
+        name
+        for name, column in cells.items()
+        if all(map(TIME.fullmatch, column)) or (HOURS.fullmatch(name) and "".join(column).isdigit())
+    ]
+    timed = [name for name in timed if name not in dated]
     numbers = [name for name, column in cells.items() if all(map(is_number, column))]
-    numbers = [name for name in numbers if name not in (meter, *dated) and not OTHER.search(name)]
+    numbers = [
+        name for name in numbers if name not in (meter, *dated, *timed) and not OTHER.search(name)
+    ]
     sent_out = list(filter(SENT_OUT.search, numbers))
     used = [name for name in numbers if name not in sent_out]
     used = list(filter(USED.search, used)) or used
-    registers = [name for name in used if _only_counts_up(cells[name])]
+    registers = [name for name in used if _only_counts_up(name, cells[name])]
     used = registers or used[:1]
     units = (unit for unit in UNITS if re.search(rf"(?<![a-z]){unit}\b", " ".join(used), re.I))
     return {
@@ -76,6 +86,7 @@ def suggest(table: Glimpse) -> dict[str, Any]:
         "used": used,
         "sent_out": sent_out,
         "unit": next(units, "kWh"),
+        "unit_column": next(filter(UNIT.fullmatch, cells), ""),
         "meter": meter,
     }
 
@@ -123,10 +134,17 @@ def _stamps(names: list[str], cells: dict[str, list[str]]) -> dict[str, str]:
         return {"start": first, "end": first}
     if ends := [name for name in names[1:] if END.search(name.replace("_", " "))]:
         return {"start": first, "end": ends[0]}
-    return {"end" if END.search(first.replace("_", " ")) else "start": first}
+    # Times of day that begin after midnight are ends.
+    is_end = END.search(first.replace("_", " ")) or re.fullmatch(
+        r"0*:?(15|30)|0?1:?00", cells[first][0]
+    )
+    return {"end" if is_end else "start": first}
 
 
-def _only_counts_up(column: list[str]) -> bool:
+def _only_counts_up(name: str, column: list[str]) -> bool:
     """Or down, in a file that has its newest row first."""
     totals = list(map(by_itself, column))
-    return len(set(totals)) > 3 and min(totals) > 0 and sorted(totals) in (totals, totals[::-1])
+    enough = 1 if REGISTER.search(name) else 7  # a few bills may happen to rise
+    return (
+        len(set(totals)) > enough and min(totals) > 0 and sorted(totals) in (totals, totals[::-1])
+    )

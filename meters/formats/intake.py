@@ -47,6 +47,8 @@ class Intake:
                 raise BadFile(self.file, NO_METER)
             named = self.options.meter or UNNAMED
         check_meter_id(named)
+        if self.options.files_are_meters:
+            named = self.file.partition("/")[2] + f" ({named})" * (named != self.options.meter)
         return self.readings.number(named)
 
     def channel(self, channel: Channel) -> int:
@@ -79,13 +81,14 @@ class Intake:
             reasons[MOST_REASONS:] = [f"{len(reasons) - MOST_REASONS:,} more kinds of row"]
         if len(self.readings) == before:
             raise NoElectricity(self.file, self._why_nothing(reasons))
-        self.readings.formats.append(format_name)
+        self.readings.files.append((self.file, format_name))
         self.readings.skipped += [f"{self.file}: {reason}" for reason in reasons]
 
     def _why_nothing(self, reasons: list[str]) -> str:
         if self.skipped[f"of {GAS}"]:
             return "holds gas readings, and none of electricity."
-        return f"has no readings of electricity{', only ' * bool(reasons)}{'; '.join(reasons)}."
+        instead = f" that we can use, only {'; '.join(reasons)}" if reasons else ""
+        return f"has no readings of electricity{instead}."
 
     def _refuse_excess(self) -> None:
         limits, counts = self.options.limits, self._raw.counts
@@ -109,6 +112,8 @@ class Intake:
 
     def _periods(self, rows: pd.DataFrame) -> pd.DataFrame:
         rows = periods.place(self.file, self._signed(rows), self.timing)
+        if not self.timing.has_length:
+            rows = rows.dropna(subset="kwh")
         if "measured" in rows:  # an export says how much of a day was measured, but not when
             ends = np.fmin(rows.end, rows.start + np.maximum(rows.measured, checks.SHORTEST))
             rows = rows.assign(end=ends.astype(np.int64))

@@ -11,6 +11,7 @@ from meters.formats.channels import GAS, GAS_UNITS, USED, Channel, unit_called, 
 from meters.formats.columns import Columns
 from meters.formats.errors import quote
 from meters.formats.layout import Layout, loose, matches
+from meters.formats.limits import MAX_LABELS
 from meters.formats.table import Table
 from meters.formats.times import BETWEEN
 
@@ -27,6 +28,8 @@ def labelled_rows(
         yield "", "", slice(None)
         return
     groups = table.cells.groupby([table.cells[key] for key in keys], observed=True, sort=False)
+    if groups.ngroups > MAX_LABELS:
+        table.refuse(f"has more than {MAX_LABELS:,} kinds of row in {', '.join(map(quote, keys))}.")
     for rows in groups.indices.values():
         cells = {key: table.cells[key].iloc[rows[0]] for key in keys}
         label = " ".join(filter(None, (cells[key] for key in kind)))

@@ -20,6 +20,7 @@ class ColumnMapping:
     used: tuple[str, ...] = ()
     sent_out: tuple[str, ...] = ()
     unit: str = "kWh"
+    unit_column: str = ""
     minutes: int | None = None
     includes_last_day: bool = False
     meter: str = ""
@@ -65,6 +66,7 @@ class ColumnMapping:
             used=used,
             sent_out=sent_out,
             unit=self.unit,
+            unit_column=self.unit_column,
             cumulative=self.shape == "registers",
             meter=self.meter,
             start=start,
@@ -80,6 +82,8 @@ class ColumnMapping:
             adds_kinds=True,
             quality=self.quality,
             estimates=self.estimates,
-            also_has=list(filter(None, [self.meter, self.kind, self.quality, *sent_out])),
+            also_has=list(
+                filter(None, [self.meter, self.unit_column, self.kind, self.quality, *sent_out])
+            ),
             is_chosen=True,
         )

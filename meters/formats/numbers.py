@@ -13,7 +13,7 @@ EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 MARKS = [(".", ","), (",", ".")]  # for decimals, and for thousands
 SPELLINGS = {
     mark: re.compile(
-        rf"[+-]?(?=\D?\d)(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?(e[+-]?\d+)?",
+        rf"[+-]?(?=[.,]?\d)(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?(e[+-]?\d+)?",
         re.ASCII,
     )
     for mark, group in MARKS

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from meters.formats import rows as frames
+from meters.formats.clock import DAY, HOUR
 from meters.formats.rows import COLUMNS, LANE, NET, is_estimate, is_export
 from meters.formats.spill import ByMeter
 
@@ -30,6 +32,7 @@ class Summary:
     import_kwh: float
     export_kwh: float
     estimated_kwh: float
+    replaced_kwh: float  # use that was given, but for time that other readings cover
     gaps: int  # between a meter's first reading and its last
     missing_hours: float
     is_net: bool  # some export is known only as the balance of a period
@@ -41,7 +44,7 @@ class Readings:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.formats: list[str] = []
+        self.files: list[tuple[str, str]] = []  # those that are read, and their formats
         self.skipped: list[str] = []
         self.numbers: dict[str, int] = {}  # of the meters, by id
         self._spill = ByMeter()
@@ -54,6 +57,10 @@ class Readings:
         readings.numbers = {meter: number for number, meter in enumerate(ids)}
         readings.add(rows.assign(meter=numbers, marks=rows.get("marks", 0)))
         return readings
+
+    @property
+    def formats(self) -> list[str]:
+        return list(dict.fromkeys(name for _, name in self.files))
 
     @property
     def ids(self) -> list[str]:
@@ -69,19 +76,25 @@ class Readings:
         return self.numbers.setdefault(meter, len(self.numbers))
 
     def add(self, rows: pd.DataFrame) -> None:
-        self._spill.add(rows[list(COLUMNS)].astype(COLUMNS))
+        """Within one download, a day's total never replaces that day's hours."""
+        is_daily = rows.end - rows.start >= DAY - HOUR
+        self._add(rows[is_daily], rank=0)
+        self._add(rows[~is_daily] if is_daily.any() else rows, rank=1)
 
     def extend(self, later: "Readings") -> None:
         numbers = np.array([self.number(meter) for meter in later.ids])
         for rows in later.batches():
-            self.add(rows.assign(meter=numbers[rows.meter]))
-        self.formats += later.formats
+            self._add(rows.assign(meter=numbers[rows.meter]), rank=2)
+        self.files += later.files
         self.skipped += later.skipped
 
     def as_one_meter(self, meters: Collection[str], called: str) -> "Readings":
         """These meters, added up."""
         home = Readings(self.name)
-        home.formats, home.skipped = self.formats, self.skipped
+        home.files, home.skipped = self.files, self.skipped
+        if len(self.numbers) == 1:
+            home.numbers, home._spill = {called: 0}, self._spill
+            return home
         wanted = [self.numbers[meter] for meter in meters]
         parts = [
             part.assign(meter=home.number(called))
@@ -95,15 +108,39 @@ class Readings:
         """Each has all of its meters' rows, of which only bills may overlap."""
         return map(frames.settle, self._spill.batches())
 
+    def rivals(self) -> tuple[str, str] | None:
+        """Two files that disagree on most of their readings, and so are of different meters."""
+        sizes, differences = Counter[int](), Counter[tuple[int, int]]()
+        for rows in self._spill.batches():
+            rows = rows[(rows.kwh != 0) & ~is_estimate(rows)]
+            rows, lane = frames.in_order(
+                rows, frames.lanes(rows.meter, is_export(rows), frames.is_bill(rows))
+            )
+            sizes.update(dict(enumerate(np.bincount(rows.file).tolist())))
+            is_same_period = (np.diff(lane + rows.start) == 0) & (np.diff(rows.end) == 0)
+            differ = is_same_period & (abs(np.diff(rows.kwh)) > 1e-3)
+            file = rows.file.to_numpy()
+            differences.update(
+                zip(file[:-1][differ].tolist(), file[1:][differ].tolist(), strict=True)
+            )
+        for (one, other), count in differences.items():
+            if one != other and count > max(2, sizes[one], sizes[other]) / 2:
+                return self.files[one][0], self.files[other][0]
+        return None
+
+    def _add(self, rows: pd.DataFrame, rank: int) -> None:
+        self._spill.add(rows[list(COLUMNS)].astype(COLUMNS).assign(file=len(self.files)), rank)
+
     def __len__(self) -> int:
         return int(self._spill.counts.sum())
 
     @cached_property
     def summary(self) -> Summary:
         ids, digests, parts = self.ids, [], []
-        for rows in self.batches():
+        for given in self._spill.batches():
+            rows = frames.settle(given)
             digests += [ids[meter].encode() + digest for meter, digest in _digests(rows)]
-            parts.append(_figures(rows))
+            parts.append(_figures(rows) | {"given": given.kwh.clip(lower=0).sum()})
         figures = pd.DataFrame(parts)
         return Summary(
             meters=len(digests),
@@ -112,6 +149,7 @@ class Readings:
             import_kwh=round(float(figures.used.sum()), 6),
             export_kwh=round(float(figures.sent.sum()), 6),
             estimated_kwh=round(float(figures.estimated.sum()), 6),
+            replaced_kwh=round(abs(float(figures.given.sum() - figures.used.sum())), 3),
             gaps=int(figures.gaps.sum()),
             missing_hours=round(float(figures.missing.sum()) / 3600, 2),
             is_net=bool(figures.is_net.any()),

@@ -26,6 +26,10 @@ class UnknownTable(OtherFile):
         self.table = table
 
 
+class RivalFiles(BadFile):
+    """Two files in a zip that seem to be of different meters, or of electricity and gas."""
+
+
 def read(source: Source, options: Options) -> Readings:
     """Raises BadFile. In a zip or a workbook, files without electricity are only named."""
     readings, others = Readings(source.name), []
@@ -34,10 +38,13 @@ def read(source: Source, options: Options) -> Readings:
             _read_one(member, readings, options)
         except OtherFile as other:
             others.append(other)
-    if not readings.formats:
+    if not readings.files:
         telling = [UnknownTable, NoElectricity, OtherFile]
         others.sort(key=lambda other: telling.index(type(other)))
         raise others[0] if others else BadFile(source.name, "is empty.")
+    if len(readings.files) > 1 and (rivals := readings.rivals()):
+        cause = f"has other readings than {rivals[0]} for the same meter and the same times."
+        raise RivalFiles(rivals[1], f"{cause} Unpack them, and import each for its own meter.")
     readings.skipped += map(str, others)
     return readings
 

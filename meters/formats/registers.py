@@ -13,6 +13,7 @@ LEAP_KW = 100
 LONGEST_GLITCH = 1000  # reads
 LONGEST_WAIT = 400 * DAY
 
+ALONE = "with a register's only read, where it takes two to give a use"
 GLITCH = "where the register jumped and came back"
 RESTART = "where the register was reset or replaced, which leaves a gap"
 TOO_FAR_APART = "more than 400 days after the read before"
@@ -20,6 +21,7 @@ TOO_FAR_APART = "more than 400 days after the read before"
 
 def differences(reads: pd.DataFrame, skipped: Counter[str]) -> pd.DataFrame:
     """One register's reads, in order of `start`, as periods. N reads give N - 1."""
+    skipped[ALONE] += len(reads) == 1
     times = reads.start.to_numpy()
     # A logger may read every few seconds; a minute is the finest that is stored.
     if (np.diff(times) < MINUTE).any():

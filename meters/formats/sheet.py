@@ -44,7 +44,7 @@ class Sheet:
         self.source, self.name = source, source.name
         self.encoding = _encoding(source)
         with self.lines() as lines:
-            self.top = list(islice(lines, MAX_ROWS_ABOVE_HEADER + SAMPLE_ROWS))
+            self.top = lines.readlines(MAX_LINE_BYTES)[: MAX_ROWS_ABOVE_HEADER + SAMPLE_ROWS]
         if not any(line.strip() for line in self.top):
             raise OtherFile(self.name, "is empty.")
 

@@ -3,9 +3,11 @@
 import io
 import tempfile
 import weakref
+from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -28,6 +30,7 @@ class _Column:
 class _Run:
     """Rows that were added together, in order of meter."""
 
+    rank: int
     meters: NDArray[np.intp]
     edges: NDArray[np.intp]  # each meter's first row, and then the number of rows
     columns: dict[Any, _Column]
@@ -43,7 +46,7 @@ class ByMeter:
         self._runs: list[_Run] = []
         self.counts = np.zeros(0, dtype=np.int64)  # of rows, by meter
 
-    def add(self, rows: pd.DataFrame) -> None:
+    def add(self, rows: pd.DataFrame, rank: int = 0) -> None:
         if rows.empty:
             return
         meter = rows.meter.to_numpy()
@@ -52,10 +55,11 @@ class ByMeter:
         self.counts = counts + np.pad(self.counts, (0, len(counts) - len(self.counts)))
         columns = {name: self._write(column.to_numpy()[order]) for name, column in rows.items()}
         meters = np.flatnonzero(counts)
-        self._runs.append(_Run(meters, np.r_[0, counts[meters].cumsum()], columns))
+        run = _Run(rank, meters, np.r_[0, counts[meters].cumsum()], columns)
+        insort(self._runs, run, key=attrgetter("rank"))
 
     def batches(self) -> Iterator[pd.DataFrame]:
-        """Each holds all the rows of some meters, in the order in which they came."""
+        """Each holds all the rows of some meters, by rank and then as they came."""
         meters = np.flatnonzero(self.counts)
         batch = (self.counts[meters].cumsum() - 1) // ROWS_IN_A_BATCH
         firsts = meters[np.unique(batch, return_index=True)[1]]

@@ -19,6 +19,7 @@ from meters.formats.table import Table
 YEARS = range(1971, 2100)
 LONGEST_CELL = 80
 NUMERIC_DATE = re.compile(r"\b(?<![-/.:])(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})\b")
+MONTH = re.compile(r"\d{4}-\d\d")
 TIME = r"(\d{1,2})(?:[:h.](\d\d)(?::(\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?m\.?)?"
 DATE_THEN_TIME = re.compile(rf"(.+?\d),?[T ]+(?=\d\d?[:h]\d)({TIME})", re.IGNORECASE)
 DURATION = re.compile(r"(?:PT)?(\d{1,6}) ?(m|min|mins|minutes?|h|hours?|)", re.IGNORECASE)
@@ -67,8 +68,9 @@ def read_moments(table: Table, column: str, zone: ZoneInfo) -> dict[Any, datetim
     return {row: datetime.fromtimestamp(moment, UTC) for row, moment in rows}
 
 
-def read_time(cell: str) -> int:
+def read_time(cell: str, *, is_military: bool = False) -> int:
     """Seconds since midnight, from 18:30, 6:30 PM, 1830 or 18."""
+    cell = cell.zfill(4) if is_military and cell.isdigit() else cell
     time = re.fullmatch(TIME, re.sub(r"^(\d\d?)(\d\d)(00)?$", r"\1:\2", cell), re.IGNORECASE)
     if time:
         hour, minute, second = (int(part or 0) for part in time.groups()[:3])
@@ -88,12 +90,12 @@ def read_duration(cell: str) -> int:
 
 
 def _parse(cell: str, day_first: DayFirst) -> datetime:
-    if len(cell) > LONGEST_CELL:
+    if len(cell) > LONGEST_CELL or re.search(r"\b9999\b", cell):  # a database's "no end"
         raise ValueError(UNREADABLE)
     if cell.isdigit():
         return _from_digits(cell)
     try:
-        return datetime.fromisoformat(cell)
+        return datetime.fromisoformat(cell + "-01" * bool(MONTH.fullmatch(cell)))
     except ValueError:
         pass
     if midnight := re.search(r"(?<=[T ])24(?=:00)", cell):

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from meters.formats.clock import DAY, LOCAL, Seconds
+from meters.formats.checks import LONGEST
+from meters.formats.clock import DAY, HOUR, LOCAL, Seconds
 from meters.formats.rows import LANE, positions_by
 
+WEEK = 7 * DAY
 REGULAR_RUN = 3
 STRETCH = 1.5  # a longer distance than this many steps has a gap in it
 
@@ -38,8 +40,10 @@ def _lengths(times: Seconds, otherwise: int, are_ends: bool) -> Seconds:
     runs = np.diff(opens, append=len(distance))
     is_regular = (runs >= REGULAR_RUN).repeat(runs)
     usual = _median(distance)
-    if usual > DAY or not is_regular.any():
-        step = np.full(len(distance), usual)
+    if usual > WEEK:  # a bill that comes late covers the time since the one before
+        return np.r_[np.where(distance <= LONGEST, distance, usual), usual]
+    if not is_regular.any():
+        step = np.full(len(distance), usual if usual >= DAY - HOUR else min(usual, otherwise))
     else:
         step = pd.Series(distance).where(is_regular).ffill().bfill().to_numpy(np.int64)
     return np.r_[np.where(distance <= STRETCH * step, distance, step), step[-1]]

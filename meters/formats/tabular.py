@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from meters.formats import labels, wide
 from meters.formats.channels import Channel
 from meters.formats.columns import Columns
+from meters.formats.errors import Conflict
 from meters.formats.intake import BLANK, Intake
 from meters.formats.layout import Layout, matches
 from meters.formats.numbers import number_reader
@@ -21,6 +22,7 @@ from meters.formats.options import Options
 from meters.formats.readings import Readings
 from meters.formats.rows import ESTIMATE
 from meters.formats.sheet import Sheet
+from meters.formats.stamps import is_stamp
 from meters.formats.table import Table
 from meters.formats.times import Times, timing_of
 
@@ -37,7 +39,12 @@ def read(
     intake = Intake(sheet.name, readings, options, timing)
     reader = _DayRows if layout.day_a_row else _PeriodRows
     reader(sheet, layout, columns, intake).read()
-    intake.finish(layout.name)
+    try:
+        intake.finish(layout.name)
+    except Conflict as conflict:
+        if layout.is_chosen:
+            conflict.args = (f"{conflict} Is there a column for the time, the meter or the kind?",)
+        raise
 
 
 class _Rows(ABC):
@@ -50,6 +57,8 @@ class _Rows(ABC):
     def __init__(self, sheet: Sheet, layout: Layout, columns: Columns, intake: Intake) -> None:
         self.sheet, self.layout, self.columns, self.intake = sheet, layout, columns, intake
         self.has_ids: bool | None = None
+        # Where a period reaches to the next stamp, a blank row shows where it ends.
+        self.needs_blanks = not (intake.timing.has_length or layout.cumulative)
 
     def read(self) -> None:
         options = self.intake.options
@@ -73,7 +82,7 @@ class _Rows(ABC):
         progress: Callable[[float], object] = lambda share: None,
         count: Callable[[dict[str, int]], object] = lambda skipped: None,
     ) -> Iterator[Table]:
-        """The rows that have a value."""
+        """The rows that have a value, or are needed without one."""
         columns, limit = self.columns, self.intake.options.limits.cells
         section, heading = "", replace(columns.heading, names=columns.names)
         for table in self.sheet.tables(heading, progress, most_cells=limit):
@@ -86,11 +95,14 @@ class _Rows(ABC):
             elif heading.row:
                 table = table.without_header(columns.heading.names)
             body = table.without_total()
-            filled = body.rows(self._has_value(body))
-            count({TOTALS: len(table) - len(body), BLANK: len(body) - len(filled)})
-            if len(filled):
-                facts = {name: _all(fact, len(filled)) for name, fact in columns.facts.items()}
-                yield replace(filled, cells=filled.cells.assign(**facts))
+            wanted = self._has_value(body)
+            count({TOTALS: len(table) - len(body), BLANK: len(body) - int(wanted.sum())})
+            if self.needs_blanks and not wanted.all():
+                dated = columns.date or columns.start or columns.end
+                wanted[~wanted] = body.rows(~wanted).convert(dated, is_stamp)
+            if len(body := body.rows(wanted)):
+                facts = {name: _all(fact, len(body)) for name, fact in columns.facts.items()}
+                yield replace(body, cells=body.cells.assign(**facts))
 
     def _has_value(self, table: Table) -> NDArray[np.bool_]:
         return ~np.logical_and.reduce([table.is_missing(column) for column in self.numbers])
@@ -154,7 +166,8 @@ class _PeriodRows(_Rows):
             if self.columns.measured:
                 rows["measured"] = part.convert(self.columns.measured, self._read_seconds)
             for column, kwh in values.items():
-                filled: Any = ~blank if (blank := np.isnan(kwh)).any() else slice(None)
+                blank = np.isnan(kwh)
+                filled: Any = ~blank if blank.any() and not self.needs_blanks else slice(None)
                 kept = {name: cells[filled] for name, cells in rows.items()}
                 self.intake.add(**kept, channel=channels[column], kwh=kwh[filled])
 

@@ -16,6 +16,7 @@ from meters.formats.periods import Timing
 from meters.formats.stamps import read_duration, read_time, stamp_reader
 from meters.formats.table import Table
 
+MILITARY = re.compile(r"\d{3,4}")
 BETWEEN = re.compile(r" (?:to|until|-|–) |(?<=^\d\d:\d\d)[-–]", re.IGNORECASE)
 
 
@@ -36,6 +37,7 @@ class Times:
     ) -> None:
         self.columns, self.seconds = columns, (layout.minutes or 0) * MINUTE
         self.midnight_is_last: bool | None = None
+        self.is_military = False
         dated = [columns.date, columns.end_date] if columns.date else [columns.start, columns.end]
         if day_first is None and layout.is_chosen:
             day_first = layout.day_first
@@ -71,7 +73,11 @@ class Times:
         return start, end
 
     def _stamps(self, table: Table, column: str, date: str, side: int | None = None) -> Seconds:
-        read: Callable[[str], int] = read_time if date else self.read_stamp
+        read = self.read_stamp
+        if date:
+            # Beside 130 and 2330, a spreadsheet's 30 is half past midnight.
+            self.is_military |= any(map(MILITARY.fullmatch, table.distinct(column)))
+            read = partial(read_time, is_military=self.is_military)
         stamps = table.convert(column, read if side is None else partial(_read_side, read, side))
         return self.dates(table, date) + stamps if date else stamps
 

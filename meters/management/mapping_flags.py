@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from collections.abc import Mapping
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
 from meters import mappings
@@ -32,6 +33,7 @@ FLAGS: dict[str, tuple[str, str, dict[str, Any]]] = {
         "kW and W are means (default: kWh)",
         {"choices": UNITS, "type": lambda unit: unit_called(unit) or unit},
     ),
+    "unit_column": ("--unit-column", "each row's own unit; gas is skipped", COLUMN),
     "minutes": ("--minutes", "of each period (default: up to the next stamp)", {"type": int}),
     "includes_last_day": (
         "--last-day-included",
@@ -65,7 +67,11 @@ def mapping_from(flags: dict[str, Any], saved: Mapping[str, ColumnMapping]) -> C
         if not given or flags["dry_run"]:
             raise CommandError("--save-mapping needs flags that describe a table, and a real run.")
     if (name := flags["mapping"]) is None:
-        return mappings.from_values(given) if given else None
+        try:
+            return mappings.from_values(given) if given else None
+        except ValidationError as error:
+            used = ", ".join(FLAGS[field][0] for field in given)
+            raise CommandError(f"The table is described by {used}. {error.messages[0]}") from error
     if given:
         raise CommandError("Give either --mapping or flags that describe the table.")
     if name not in saved:

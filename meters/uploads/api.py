@@ -70,12 +70,11 @@ class ImportSerializer(serializers.Serializer[Any]):
 
 class DeliverySerializer(serializers.ModelSerializer[Upload]):
     status = serializers.ChoiceField(STATUSES, source="state")
-    progress = serializers.FloatField(source="job.progress")
     result = ImportSerializer(allow_null=True, help_text="Null until it is stored.")
 
     class Meta:
         model = Upload
-        fields = ["id", "name", "status", "progress", "problem", "result", "created_at"]
+        fields = ["id", "name", "status", "problem", "result", "created_at"]
 
 
 @extend_schema_view(
@@ -101,7 +100,7 @@ class Feed(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForRole):
     )
     def create(self, request: Request) -> Response:
         """It is stored in the background, whole or not at all. Ask for it by `id` to see which."""
-        options = FeedOptionsSerializer(data=request.query_params)
+        options = FeedOptionsSerializer(data=request.query_params.dict() | request.POST.dict())
         options.is_valid(raise_exception=True)
         sent = request.FILES  # a form may have several under one name
         files = sent.getlist("file") if isinstance(sent, MultiValueDict) else [sent["file"]]

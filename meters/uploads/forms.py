@@ -142,6 +142,7 @@ class MappingForm(SettingsForm):
         help_text=_("If you leave it empty, we go by the times."),
     )
     meter = ColumnField(_("Column with the meter's id"))
+    unit_column = ColumnField(_("Column with each row's unit"))
     kind = ColumnField(_("Column that says what each row measures"))
     used_kinds = LabelsField(_("What it says for use"))
     sent_out_kinds = LabelsField(_("What it says for export"))

@@ -1,5 +1,6 @@
 """The background steps of an upload: reading it for a preview, and storing it."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -78,7 +79,12 @@ def store(upload: Upload, progress: Progress, *, now: datetime) -> None:
 
 
 def _read(upload: Upload, source: Source, options: Options) -> Readings:
-    readings = recognising.read(source, options)
+    try:
+        readings = recognising.read(source, options)
+    except recognising.RivalFiles:
+        if upload.owner is None:
+            raise
+        readings = recognising.read(source, replace(options, files_are_meters=True))
     if upload.owner and len(readings.meters) > MOST_METERS_OF_A_HOME:
         cause = _("holds %(meters)s meters, which is more than a home has.")
         raise BadFile(upload.name, cause % {"meters": len(readings.meters)})

@@ -26,7 +26,7 @@ def post(feed, content, query=""):
 
 def test_a_file_is_accepted_and_then_stored(feed, work):
     file = SimpleUploadedFile("monday.csv.gz", gzip.compress(USAGE))
-    sent = feed.post(f"{FEED}?timezone=asia/tokyo", {"file": file}, format="multipart")
+    sent = feed.post(FEED, {"file": file, "timezone": "asia/tokyo"}, format="multipart")
     assert (sent.status_code, sent.json()["status"]) == (202, "storing")
     work()
     delivery = feed.get(f"{FEED}{sent.json()['id']}/").json()

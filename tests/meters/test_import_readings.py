@@ -41,7 +41,7 @@ def test_it_stores_days_and_bills_and_reports_them(command, write):
         "import_kwh": 315.5,
         "export_kwh": 0.25,
         "skipped": [f"{file}: 1 row without a reading"],
-        **{"formats": ["usage.csv"], "estimated_kwh": 0, "is_net": False},
+        **{"formats": ["usage.csv"], "estimated_kwh": 0, "replaced_kwh": 0, "is_net": False},
         **{"gaps": 1, "missing_hours": 22.5},
     }
     days = MeterDay.objects.order_by("day").values_list(

@@ -13,6 +13,7 @@ from meters.readings import daily_usage
 from meters.uploads import expiry, operations
 from meters.usage import Period
 from tests.factories import HouseholdFactory, house, store_days
+from tests.meters.formats.test_packing import zipped
 from tests.pages import queries_for, text_of
 
 OWN, UTILITY = "/usage/files/", "/operate/data/files/"
@@ -57,8 +58,8 @@ class Page:
 def send(client, work, settings, tmp_path):
     settings.DATA_DIR = tmp_path
 
-    def send(*lines, to=OWN, name="file.csv"):
-        file = SimpleUploadedFile(name, "\n".join(lines).encode())
+    def send(*lines, to=OWN, name="file.csv", content=None):
+        file = SimpleUploadedFile(name, content or "\n".join(lines).encode())
         return Page(client, work, client.post(to, {"file": file}).url)
 
     return send
@@ -240,3 +241,12 @@ def test_a_bill_beside_intervals_stays_a_bill(household, send):
         "a,2025-01-03,2025-01-04,4",
     ).confirm()
     assert (kwh(), MeterDay.objects.count()) == ([[4, 10, 4]], 2)
+
+
+def test_a_zip_of_two_services_lets_it_choose_between_them(household, send):
+    rows = "start,end,kwh\n2025-01-01,2025-01-02,{0}\n2025-01-02,2025-01-03,{0}"
+    page = send(content=zipped({"house.csv": rows.format(4), "heat pump.csv": rows.format(6)}))
+    assert "heat pump.csv, with 12 kWh house.csv, with 8 kWh" in page.text
+    page.say(form="meters", meters=["house.csv", "heat pump.csv"])
+    page.confirm()
+    assert kwh() == [[10, 10, 0]]

@@ -13,7 +13,7 @@ from jobs.registry import Progress
 from meters import mappings
 from meters.formats import recognising
 from meters.formats.errors import BadFile
-from meters.formats.intake import NO_METER
+from meters.formats.intake import NO_METER, UNNAMED
 from meters.formats.options import Options
 from meters.formats.readings import Readings, check_meter_id
 from meters.formats.sources import Source
@@ -54,11 +54,18 @@ class Command(FileCommand):
             if flags["dry_run"]:
                 deque(batch, maxlen=0)
                 outcome = "Dry run, nothing stored"
+                if UNNAMED in batch.together.numbers:
+                    outcome += " (a real run will need --meter)"
             else:
                 clear_away(now=timezone.now())
                 stored = store_readings(batch, batch.storing)
                 numbers = ", ".join(str(each.pk) for each in stored.imports)
-                outcome = f"{'Stored' if stored.is_new else 'Already stored'} as import {numbers}"
+                imports = f"import{'s' * (len(stored.imports) > 1)} {numbers}"
+                outcome = (
+                    f"Stored as {imports}"
+                    if stored.is_new
+                    else f"Already stored as {imports}, now the latest"
+                )
         if flags["save_mapping"] is not None:
             mappings.save(flags["save_mapping"], options, Source.at(files[0]), owner=None)
         zone = options.zone or options.study_zone
@@ -126,8 +133,10 @@ def _in_words(outcome: str, report: dict[str, Any], zone: str) -> str:
         f"{outcome}: {meters:,} meter{'s' * (meters != 1)}, {start} to {end} ({zone}), "
         f"{report['import_kwh']:,.2f} kWh used, {report['export_kwh']:,.2f} kWh sent to the grid.",
         f"Format: {', '.join(report['formats'])}.",
-        gaps and f"Gaps: {gaps:,}, of {report['missing_hours']:,g} hours in all.",
+        gaps and f"Gaps: {gaps:,}, with {report['missing_hours']:,g} h in all.",
         report["estimated_kwh"] and f"Estimated: {report['estimated_kwh']:,.2f} kWh of the use.",
+        report["replaced_kwh"]
+        and f"Covered twice, and left out: {report['replaced_kwh']:,.2f} kWh.",
         report["is_net"] and "Where the meter ran backwards, only the balance is known.",
         *(f"Skipped in {reason}" for reason in report["skipped"]),
     ]

@@ -77,15 +77,17 @@ def test_net_use_is_split_and_is_skipped_beside_use_itself():
     )
 
 
-def test_a_register_is_differenced_but_not_intervals_that_are_called_one():
-    assert (
-        read(feed(*stream("a", [5000, 6000, 8000], accumulationBehaviour=1))).summary.import_kwh
-        == 3
-    )
-    assert (
-        read(feed(*stream("a", [5000, 1000, 2000], accumulationBehaviour=1))).summary.import_kwh
-        == 8
-    )
+@pytest.mark.parametrize(
+    ("kwh", "total"), [([500, 503], 3), ([500, 501, 0, 504], 4), ([5, 1, 2, 1, 3, 1], 13)]
+)
+def test_a_register_is_differenced_but_not_intervals_that_are_called_one(kwh, total):
+    file = feed(*stream("a", kwh, accumulationBehaviour=1, powerOfTenMultiplier=3))
+    assert read(file).summary.import_kwh == total
+
+
+def test_tariffs_are_added_up():
+    file = feed(*stream("peak", [1000], tou=1), *stream("night", [1000], tou=2))
+    assert read(file).summary.import_kwh == 2
 
 
 def test_estimates_are_marked_and_other_channels_named():

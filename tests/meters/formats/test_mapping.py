@@ -183,15 +183,23 @@ def test_an_ordinary_day_with_an_hour_too_many_is_refused():
     [
         (
             ["Customer,A Person", "", "Date;Time;Cost;Power (W)", "13.01.2024;00:15;0,1;250"],
-            {"date": "Date", "start": "Time", "used": ["Power (W)"], "unit": "W"},
+            {"date": "Date", "end": "Time", "used": ["Power (W)"], "unit": "W"},
         ),
         (
             ["Meter ID,Interval end,Import Wh,Export Wh", "20240101,2024-01-01 00:15,1,2"],
             {"meter": "Meter ID", "end": "Interval end", "sent_out": ["Export Wh"], "unit": "Wh"},
         ),
         (
-            ["day,low,high", *(f"2024-01-0{day},{100 + day},{200 + day}" for day in range(1, 6))],
+            ["day,low,high", *(f"2024-01-0{day},{100 + day},{200 + day}" for day in range(1, 9))],
             {"shape": "registers", "start": "day", "used": ["low", "high"]},
+        ),
+        (
+            ["service_point_id,usage_value,units,date,time", "7,1.5,KWH,20240101,0030"],
+            {"date": "date", "end": "time", "used": ["usage_value"], "unit_column": "units"},
+        ),
+        (
+            ["Bill date,kWh", *(f"2024-0{month}-20,{400 + month}" for month in range(1, 6))],
+            {"shape": "periods", "end": "Bill date"},
         ),
         (
             ["Printed,2024-02-01,1", "x", f"Giorno,{','.join(HOURS)}", "01/09/2024" + ",1" * 24],
@@ -223,3 +231,34 @@ def test_a_description_must_make_sense(fields, message):
 def test_a_tariff_that_missed_a_read_is_still_added_to_the_other():
     lines = ["t,v,w", "2024-01-01,10,100", "2024-01-02,11,", "2024-01-03,13,110"]
     assert kwh_of(mapped(lines, shape="registers", start="t", used=("v", "w"))) == [6, 7]
+
+
+def test_power_is_not_stretched_over_blank_rows_or_a_meters_silence():
+    rows = [f"a,2024-01-01 {hour},{'' if place % 2 else 1}" for place, hour in enumerate(HOURS)]
+    rows += ["b,2024-01-01 00:00,1", "b,2024-01-01 12:00,1", "Printed today,,"]
+    assert kwh_of(mapped(["id,t,v", *rows], meter="id", start="t", unit="kW")) == [1] * 14
+
+
+def test_a_late_bill_covers_the_time_since_the_one_before():
+    lines = ["t,v", "2024-01-20,1", "2024-02-20,1", "2024-03-20,1", "2024-05-20,2"]
+    assert periods_of(mapped(lines, end="t"))[2] == ("03-20 00:00", "05-20 00:00", 2)
+
+
+def test_months_and_times_may_be_written_short():
+    assert periods_of(mapped(["t,v", "2024-01,1", "2024-02,2"], start="t"))[1][1] == "03-01 00:00"
+    lines = ["d,t,v", "20240101,15,1", "20240101,100,2"]
+    assert periods_of(mapped(lines, date="d", end="t", minutes=15))[0][:2] == (
+        "01-01 00:00",
+        "01-01 00:15",
+    )
+
+
+def test_each_row_may_have_its_own_unit():
+    lines = ["t,v,u", "2024-01-01,2,KWH", "2024-01-02,500,Wh", "2024-01-02,9,THERM"]
+    readings = mapped(lines, date="t", unit_column="u")
+    assert (kwh_of(readings), reasons(readings)) == ([2, 0.5], ["1 row of gas"])
+
+
+def test_a_registers_only_read_is_named():
+    with pytest.raises(BadFile, match="1 row with a register's only read, where it takes two"):
+        mapped(["t,v", "2024-01-01,500"], shape="registers", start="t")

@@ -70,7 +70,7 @@ def test_a_spreadsheets_copy_without_its_last_fields_is_read():
             [*channel("E1", 1), *channel("E1", 2)],
             "row 4: meter 'NMI1' has another reading for 2024-01-02",
         ),
-        (channel("V1", 230, unit=""), "has no readings of electricity, only 1 row of channel 'V1'"),
+        (channel("V1", 230, unit=""), "that we can use, only 1 row of channel 'V1'"),
     ],
 )
 def test_it_names_the_row_and_the_cause(lines, message):

@@ -66,11 +66,23 @@ def test_a_packed_file_gives_the_same(content):
 def test_later_files_in_a_zip_correct_earlier_ones_and_the_rest_is_named():
     members = {"2.csv": day(7), "1.csv": day(5), "gas.csv": GAS, "terms.pdf": b"%PDF\x81\x8d"}
     readings = unpacked(zipped(members))
-    assert readings.summary.import_kwh == 7
+    assert (readings.summary.import_kwh, readings.summary.replaced_kwh) == (7, 5)
     assert readings.skipped == [
         "upload/gas.csv: holds gas readings, and none of electricity.",
         "upload/terms.pdf: is not a text file. Save it as CSV or xlsx.",
     ]
+
+
+def test_in_a_zip_a_days_total_never_replaces_its_hours():
+    hours = f"{HEADER}\na,2024-01-01 00:00,2024-01-01 12:00,1\na,2024-01-01 12:00,2024-01-02,2"
+    assert unpacked(zipped({"1.csv": hours, "2.csv": day(9)})).summary.import_kwh == 3
+
+
+def test_files_that_disagree_throughout_are_not_taken_for_corrections():
+    one, other, revised = (b"\n".join(map(day, kwh, [1, 2, 3])) for kwh in ["123", "789", "124"])
+    assert unpacked(zipped({"1.csv": one, "2.csv": revised})).summary.import_kwh == 7
+    with pytest.raises(BadFile, match=r"upload/2.csv: has other readings than upload/1.csv"):
+        unpacked(zipped({"1.csv": one, "2.csv": other}))
 
 
 def test_a_workbooks_times_and_sheets():

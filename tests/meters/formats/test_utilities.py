@@ -235,7 +235,9 @@ def test_a_look_alike_of_daily_peaks_is_not_taken_for_use():
     facts = (
         "01;Puissance maximale quotidienne;02/01/2024;Puissance maximale atteinte;Consommation;VA"
     )
-    with pytest.raises(BadFile, match="no readings of electricity, only 1 row of 'Puissance max"):
+    with pytest.raises(
+        BadFile, match="no readings of electricity that we can use, only 1 row of 'Puissance max"
+    ):
         read(source(ENEDIS, facts, "Horodate;Valeur", "2024-01-02T00:00:00+01:00;5000"))
 
 
