@@ -19,7 +19,8 @@ from modeling.queries import usage_revision
 
 PREPARED_DAYS = 2 * 366 + WINDOW_DAYS
 LONGEST_MONTH = 31
-EFFICIENT_PERCENTILE = 20
+# Around the 20th, which by itself would be one home's use.
+EFFICIENT_PERCENTILES = range(10, 31)
 MAX_BANDS = 10
 WINDOWS_WITH_GROUPS = 90
 
@@ -98,7 +99,7 @@ def _figures(span: Span, last_day: date, kwh: Floats, days: int) -> PeerFigures 
         last_day=last_day,
         homes=privacy.blurred_count(len(group)),
         average=round(float(group.kwh.mean()), digits),
-        efficient=round(float(np.percentile(group.kwh, EFFICIENT_PERCENTILE)), digits),
+        efficient=round(float(np.percentile(group.kwh, EFFICIENT_PERCENTILES).mean()), digits),
     )
     if span == Span.WINDOW:
         bands = _bands(group, days)

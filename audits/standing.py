@@ -91,6 +91,8 @@ def standing_of(
     """The study's window if the home has it and has not left it far behind; else its own latest."""
     if (own_day := _latest_window_end(usage)) is None:
         return None
+    if study_day and not queries.window_figures(comparison, study_day):
+        study_day = None  # among a few homes, even that day is one home's secret
     # Others' readings may lag its own by a few days.
     recent = queries.figures(comparison, Span.WINDOW, Period.window_to(own_day, USUAL_LAG_DAYS))
     shared_day = max((day for day in recent if _has_window(usage, day)), default=None)

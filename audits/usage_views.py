@@ -34,6 +34,8 @@ def usage(request: HttpRequest, household: Household) -> HttpResponse:
         context |= _comparison(overview) | _history(request, household, overview.last_day)
         if rhythm := rhythm_of(household, overview.last_day):
             context |= {"rhythm": rhythm, "typical_day": charts.typical_day(rhythm)}
+    else:
+        context["has_typed"] = household.typed_entries.exists()
     return render(request, "audits/usage.html", context)
 
 

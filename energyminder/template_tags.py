@@ -1,7 +1,7 @@
 """Tags and filters that every template has."""
 
 import math
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from django import template
@@ -68,6 +68,18 @@ def percent(share: float) -> int:
 @register.filter
 def moment(iso: str) -> datetime:
     return datetime.fromisoformat(iso)
+
+
+@register.filter
+def day_before(when: datetime) -> date:
+    return when.date() - timedelta(1)
+
+
+@register.filter
+def hours(number: float) -> str:
+    if number >= 48:
+        return _("%(days)s days") % {"days": kwh(number / 24)}
+    return _("%(hours)s h") % {"hours": amount(max(number, 0.1))}
 
 
 @register.filter

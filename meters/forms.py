@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from meters.formats.checks import MAX_KWH
 from meters.formats.limits import HOUSEHOLD
-from meters.formats.numbers import EITHER_WAY, by_itself
+from meters.formats.numbers import EITHER_WAY, KWH, by_itself
 
 
 def not_in_the_future(day: date) -> None:
@@ -59,9 +59,9 @@ class TypedKwhField(forms.CharField):
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
 
     def to_python(self, value: Any) -> Any:
-        if not (typed := re.sub(r"(?i)\s*kwh$", "", super().to_python(value) or "")):
+        if not (typed := KWH.sub("", super().to_python(value) or "")):
             return None
-        if EITHER_WAY.fullmatch(typed):
+        if "." in typed and EITHER_WAY.fullmatch(typed):  # our own pages write 1,234
             cause = _(
                 "Is that %(whole)s or about %(part)s? Please type it without a point or comma."
             )

@@ -51,6 +51,7 @@ def save(name: str, options: Options, example: Source, *, owner: Household | Non
         mapping,
         zone=options.zone.key if options.zone else "",
         day_first=options.day_first,
+        decimal=options.decimal,
         header=table.heading.names if table else (),
     )
     SavedMapping.objects.filter(owner=owner, name=name.strip()).delete()

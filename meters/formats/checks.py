@@ -10,6 +10,7 @@ import pandas as pd
 from meters.formats import clock
 from meters.formats.clock import DAY, HOUR, MINUTE, Seconds
 from meters.formats.errors import BadFile, Conflict, quote
+from meters.formats.readings import UNNAMED
 from meters.formats.rows import in_order, is_bill, lanes, overlaps_previous
 
 SHORTEST = MINUTE
@@ -46,11 +47,10 @@ def without_repeats(
     if (conflicts := overlaps & ~repeats).any():
         position = int(conflicts.argmax())
         earlier, later = sorted(rows.row.iloc[[position - 1, position]])
-        meter = quote(ids[rows.meter.iloc[position]])
+        named = ids[rows.meter.iloc[position]]
+        meter = "the meter" if named == UNNAMED else f"meter {quote(named)}"
         when = clock.in_words(rows.start.iloc[position], zone)
-        raise Conflict(
-            file, f"meter {meter} has another reading for {when} in row {earlier}.", later
-        )
+        raise Conflict(file, f"{meter} has another reading for {when} in row {earlier}.", later)
     skipped[REPEAT] += rows.row[repeats].nunique()
     return rows[~repeats]
 

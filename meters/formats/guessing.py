@@ -4,15 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, filterfalse
 from typing import Any
 
 from meters.formats import wide
 from meters.formats.channels import UNITS
+from meters.formats.clock import DAY
 from meters.formats.layout import distinct_names
 from meters.formats.limits import MAX_ROWS_ABOVE_HEADER
 from meters.formats.numbers import by_itself, is_number
 from meters.formats.sheet import SAMPLE_ROWS, SEPARATORS, Heading, Sheet, split
-from meters.formats.stamps import is_stamp
+from meters.formats.stamps import is_stamp, possible_stamps
 from meters.formats.table import MISSING
 from meters.formats.times import BETWEEN
 
@@ -22,10 +24,14 @@ MINUTES_OR_TIME = r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?"
 TIME = re.compile(rf"{MINUTES_OR_TIME}( ?[-–] ?{MINUTES_OR_TIME})?", re.IGNORECASE)
 SENT_OUT = re.compile(r"export|inject|receiv|feed.?in|terug|einspeis|sent", re.IGNORECASE)
 USED = re.compile(r"wh|kw|\bw\b|usage|consum|import|ver(bruik|brauch)|energ|val[eu]|read", re.I)
-OTHER = re.compile(r"cost|price|[$€£]|\bgas\b|volt|temp|\bnet\b|generat", re.IGNORECASE)
+OTHER = re.compile(r"cost|price|[$€£]|\bgas\b|volt|temp|generat|produc|\bpv\b", re.IGNORECASE)
 METER = re.compile(
     r"(meter|customer|service.?point|household)(.?(id|no|number))?|id|ean|nmi|mpan", re.I
 )
+IMPORT = re.compile(r"import|deliver|from.?(the.)?grid|bezug|afname", re.IGNORECASE)
+NET = re.compile(r"\bnet", re.IGNORECASE)
+TOTAL = re.compile(r"total|sum\b", re.IGNORECASE)
+TARIFF = re.compile(r"peak|day|night|shoulder|low|high|rate|tari[ef]|dal|norm|\b[hn]t\b|\d", re.I)
 HOURS = re.compile(r"(start|end|read)?.?(time|hour)(.?ending)?", re.IGNORECASE)
 UNIT = re.compile(r"units?|uom|eenheid|einheit|unité", re.IGNORECASE)
 REGISTER = re.compile(r"reading\d?$|register|stand|index|counter|cumul", re.IGNORECASE)
@@ -40,6 +46,9 @@ class Glimpse:
     names: tuple[str, ...]
     rows: list[tuple[str, ...]]
 
+    def filled(self) -> list[str]:
+        return [name for name in self.names if self.column(name)]
+
     def column(self, name: str) -> list[str]:
         place = self.names.index(name)
         return [row[place] for row in self.rows if row[place].casefold() not in MISSING]
@@ -53,42 +62,74 @@ def glimpse(sheet: Sheet) -> Glimpse | None:
 
 def suggest(table: Glimpse) -> dict[str, Any]:
     """Values for a `ColumnMapping`."""
-    slots = wide.slots_of(table.names)
-    cells = {name: table.column(name) for name in table.names if name not in slots}
-    cells = {name: column for name, column in cells.items() if column}
-    meter = next(filter(METER.fullmatch, cells), "")
-    dated = [
-        name for name, column in cells.items() if name != meter and all(map(_is_dated, column))
-    ]
-    if slots:
+    meter = next(filter(METER.fullmatch, table.filled()), "")
+    dated, timed = _time_columns(table)
+    if wide.slots_of(table.names):
         return {"shape": "days", "date": next(iter(dated), ""), "meter": meter}
 
-    timed = [
-        name
-        for name, column in cells.items()
-        if all(map(TIME.fullmatch, column)) or (HOURS.fullmatch(name) and "".join(column).isdigit())
-    ]
-    timed = [name for name in timed if name not in dated]
-    numbers = [name for name, column in cells.items() if all(map(is_number, column))]
-    numbers = [
-        name for name in numbers if name not in (meter, *dated, *timed) and not OTHER.search(name)
-    ]
+    numbers = energy_columns(table)
     sent_out = list(filter(SENT_OUT.search, numbers))
     used = [name for name in numbers if name not in sent_out]
-    used = list(filter(USED.search, used)) or used
-    registers = [name for name in used if _only_counts_up(name, cells[name])]
-    used = registers or used[:1]
+    registers = [name for name in used if _only_counts_up(name, table.column(name))]
+    used = _likeliest(registers or used)
     units = (unit for unit in UNITS if re.search(rf"(?<![a-z]){unit}\b", " ".join(used), re.I))
+    stamps = _stamps(timed if dated and timed else dated, table)
     return {
         "shape": "registers" if registers else "periods",
         "date": dated[0] if dated and timed else "",
-        **_stamps(timed if dated and timed else dated, cells),
+        **stamps,
+        "includes_last_day": not timed and _includes_last_days(table, **stamps),
         "used": used,
         "sent_out": sent_out,
         "unit": next(units, "kWh"),
-        "unit_column": next(filter(UNIT.fullmatch, cells), ""),
+        "unit_column": next(filter(UNIT.fullmatch, table.filled()), ""),
         "meter": meter,
     }
+
+
+def energy_columns(table: Glimpse) -> list[str]:
+    """Those with numbers that could be energy taken or given."""
+    dated, timed = _time_columns(table)
+    taken = {*dated, *timed, *wide.slots_of(table.names)}
+    numbers = [name for name in table.filled() if all(map(is_number, table.column(name)))]
+    return [
+        name
+        for name in numbers
+        if not (name in taken or METER.fullmatch(name) or OTHER.search(name))
+    ]
+
+
+def _time_columns(table: Glimpse) -> tuple[list[str], list[str]]:
+    """Those with dates, and those with only times of day."""
+    dated, timed = [], []
+    for name in filterfalse(METER.fullmatch, table.filled()):
+        cells = table.column(name)
+        if all(map(_is_dated, cells)):
+            dated.append(name)
+        elif all(map(TIME.fullmatch, cells)) or (
+            HOURS.fullmatch(name) and "".join(cells).isdigit()
+        ):
+            timed.append(name)
+    return dated, timed
+
+
+def _likeliest(names: list[str]) -> list[str]:
+    """Tariffs together, or else the one column that best says what came from the grid."""
+    for pattern in (IMPORT, USED):
+        names = list(filter(pattern.search, names)) or names
+    names = list(filterfalse(NET.search, names)) or names
+    if totals := list(filter(TOTAL.search, names)):
+        return totals[:1]
+    return names if all(map(TARIFF.search, names)) else names[:1]
+
+
+def _includes_last_days(table: Glimpse, start: str = "", end: str = "") -> bool:
+    if not (start and end):
+        return False
+    starts, ends = (
+        {*chain.from_iterable(map(possible_stamps, table.column(name)))} for name in (start, end)
+    )
+    return len(starts & {stamp + DAY for stamp in ends}) > len(starts & ends)
 
 
 def _glimpse(sheet: Sheet, separator: str) -> Glimpse | None:
@@ -126,17 +167,17 @@ def _is_dated(cell: str) -> bool:
     return len(cell) > 5 and any(map(str.isdigit, cell)) and is_stamp(BETWEEN.split(cell)[0])
 
 
-def _stamps(names: list[str], cells: dict[str, list[str]]) -> dict[str, str]:
+def _stamps(names: list[str], table: Glimpse) -> dict[str, str]:
     if not names:
         return {}
     first = names[0]
-    if BETWEEN.search(cells[first][0]):
+    if BETWEEN.search(table.column(first)[0]):
         return {"start": first, "end": first}
     if ends := [name for name in names[1:] if END.search(name.replace("_", " "))]:
         return {"start": first, "end": ends[0]}
     # Times of day that begin after midnight are ends.
     is_end = END.search(first.replace("_", " ")) or re.fullmatch(
-        r"0*:?(15|30)|0?1:?00", cells[first][0]
+        r"0*:?(15|30)|0?1(:?00)?", table.column(first)[0]
     )
     return {"end" if is_end else "start": first}
 

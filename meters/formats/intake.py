@@ -15,11 +15,10 @@ from meters.formats.errors import BadFile, NoElectricity, count_rows
 from meters.formats.limits import MAX_CHANNELS, MAX_METERS, MAX_ROWS_OF_A_METER
 from meters.formats.options import Options
 from meters.formats.periods import Timing
-from meters.formats.readings import MANGLED_ID, Readings, check_meter_id
+from meters.formats.readings import MANGLED_ID, UNNAMED, Readings, check_meter_id
 from meters.formats.rows import NET, add_up, is_bill, is_estimate, is_export, lanes, settle
 from meters.formats.spill import ByMeter
 
-UNNAMED = "unnamed"
 NO_METER = "names no meter. Give the meter's id."
 BLANK = "without a reading"
 FUTURE = "dated in the future"

@@ -37,6 +37,7 @@ class Layout:
     includes_last_day: bool | None = None  # an end that is a date means the end of that day
     day_a_row: bool = False  # a `date`, and a column for each time of day
     day_first: bool | None = None
+    decimal: str = ""
     zone: str = ""
 
     # What a row's labels say that it is: a channel, or the name of something to skip.

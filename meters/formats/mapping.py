@@ -30,6 +30,7 @@ class ColumnMapping:
     quality: str = ""
     estimates: tuple[str, ...] = ()
     day_first: bool | None = None
+    decimal: str = ""
     zone: str = ""
     header: tuple[str, ...] = ()  # of the file that it was saved from, to know the next one by
 
@@ -76,6 +77,7 @@ class ColumnMapping:
             includes_last_day=self.includes_last_day or None,
             day_a_row=self.shape == "days",
             day_first=self.day_first,
+            decimal=self.decimal,
             zone=self.zone,
             kind=[self.kind] if self.kind else [],
             kinds=kinds,

@@ -20,6 +20,7 @@ class Options:
     meter: str = ""  # for a file that names none
     needs_meter: bool = True
     day_first: bool | None = None  # for a file whose dates do not show it
+    decimal: str = ""  # the mark, for a file whose numbers do not show it
     sent_out: bool = False  # the whole file is of export, though it says use
     files_are_meters: bool = False  # those in one zip, whatever ids they name
     mapping: "ColumnMapping | None" = None  # instead of recognising the format

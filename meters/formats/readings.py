@@ -19,6 +19,7 @@ from meters.formats.rows import COLUMNS, LANE, NET, is_estimate, is_export
 from meters.formats.spill import ByMeter
 
 MAX_ID_LENGTH = 100
+UNNAMED = "unnamed"
 MANGLED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 

@@ -14,7 +14,7 @@ from meters.formats.sheet import Heading, Sheet
 from meters.formats.sources import Source
 from meters.formats.utilities import LAYOUTS, USAGE_CSV
 
-OWN_DESCRIPTION = "Your own description"
+OWN_DESCRIPTION = "Described table"
 NAMED_COLUMNS = 8
 
 
@@ -64,6 +64,8 @@ def _read_one(source: Source, readings: Readings, options: Options) -> None:
     if green_button.is_xml(source):
         green_button.read(source, readings, options)
         return
+    if source.head(4) == b"%PDF":
+        raise OtherFile(source.name, "is a PDF. We need a table or XML with the readings.")
     sheet = Sheet(source)
     if not options.mapping and (separator := nem12.separator_of(sheet)):
         nem12.read(sheet, separator, readings, options)

@@ -3,8 +3,9 @@
 import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -20,6 +21,7 @@ YEARS = range(1971, 2100)
 LONGEST_CELL = 80
 NUMERIC_DATE = re.compile(r"\b(?<![-/.:])(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})\b")
 MONTH = re.compile(r"\d{4}-\d\d")
+NAMED_MONTH = re.compile(r"([A-Za-z]{3,9}\.?[ -]|\d\d?/)\d{4}")
 TIME = r"(\d{1,2})(?:[:h.](\d\d)(?::(\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?m\.?)?"
 DATE_THEN_TIME = re.compile(rf"(.+?\d),?[T ]+(?=\d\d?[:h]\d)({TIME})", re.IGNORECASE)
 DURATION = re.compile(r"(?:PT)?(\d{1,6}) ?(m|min|mins|minutes?|h|hours?|)", re.IGNORECASE)
@@ -56,6 +58,15 @@ def is_stamp(cell: str) -> bool:
         return _parse(cell, lambda: None).year in YEARS
     except ValueError as error:
         return str(error) == EITHER_ORDER
+
+
+def possible_stamps(cell: str) -> set[int]:
+    """With the day first, and with the month first."""
+    found = set()
+    for day_first in (True, False):
+        with suppress(ValueError):
+            found.add(clock.stamp_of(_parse(cell, partial(bool, day_first))))
+    return found
 
 
 def read_moments(table: Table, column: str, zone: ZoneInfo) -> dict[Any, datetime]:
@@ -98,6 +109,8 @@ def _parse(cell: str, day_first: DayFirst) -> datetime:
         return datetime.fromisoformat(cell + "-01" * bool(MONTH.fullmatch(cell)))
     except ValueError:
         pass
+    if NAMED_MONTH.fullmatch(cell):
+        return _spelt_out(f"1 {cell}".replace("/", " "), day_first=True)
     if midnight := re.search(r"(?<=[T ])24(?=:00)", cell):
         same_day = cell[: midnight.start()] + "00" + cell[midnight.end() :]
         return _parse(same_day, day_first) + timedelta(days=1)

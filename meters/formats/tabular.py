@@ -66,8 +66,14 @@ class _Rows(ABC):
         if (first := next(pieces, None)) is None:
             return
         # If the first piece does not show how numbers or dates are written, a later one may.
+        in_kwh = self.layout.unit in ("", "kWh") and not self.columns.unit
         measured = filter(None, [self.columns.measured])
-        self.read_number = number_reader(chain([first], self._pieces()), [*self.numbers, *measured])
+        self.read_number = number_reader(
+            chain([first], self._pieces()),
+            [*self.numbers, *measured],
+            options.decimal or self.layout.decimal,
+            in_kwh=in_kwh,
+        )
         self.times = Times(
             self.layout, self.columns, chain([first], self._pieces()), options.day_first
         )

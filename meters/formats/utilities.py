@@ -162,6 +162,7 @@ FLUVIUS = Layout(
     quality=like("validatiestatus|validationstatus"),
     estimates=[like("geschat|estimated?")],
     day_first=True,
+    decimal=",",
     zone="Europe/Brussels",
     also_has=["Register"],
 )

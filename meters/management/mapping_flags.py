@@ -81,11 +81,9 @@ def mapping_from(flags: dict[str, Any], saved: Mapping[str, ColumnMapping]) -> C
 
 
 def advice(table: Glimpse) -> str:
-    words = [
-        word
-        for field, guess in suggest(table).items()
-        for value in ([guess] if isinstance(guess, str) else guess)
-        if value and value != "periods"
-        for word in (FLAGS[field][0], value)
-    ]
+    words: list[str] = []
+    for field, guess in suggest(table).items():
+        for value in guess if isinstance(guess, list) else [guess]:
+            if value and value != "periods":
+                words += [FLAGS[field][0]] if value is True else [FLAGS[field][0], value]
     return f"Describe it with flags (see --help). A guess, to check first: {shlex.join(words)}"

@@ -100,7 +100,9 @@ class Feed(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForRole):
     )
     def create(self, request: Request) -> Response:
         """It is stored in the background, whole or not at all. Ask for it by `id` to see which."""
-        options = FeedOptionsSerializer(data=request.query_params.dict() | request.POST.dict())
+        options = FeedOptionsSerializer(
+            data=dict([*request.query_params.items(), *request.POST.items()])
+        )
         options.is_valid(raise_exception=True)
         sent = request.FILES  # a form may have several under one name
         files = sent.getlist("file") if isinstance(sent, MultiValueDict) else [sent["file"]]

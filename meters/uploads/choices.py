@@ -10,8 +10,8 @@ from households.queries import current_study
 from jobs.registry import Progress
 from meters import mappings
 from meters.formats import limits
-from meters.formats.intake import UNNAMED
 from meters.formats.options import Options
+from meters.formats.readings import UNNAMED
 
 MAX_UTILITY_BYTES = 1000 * limits.MB  # the command takes more
 
@@ -21,6 +21,7 @@ class Choices:
     zone: str = ""
     meter: str = ""
     day_first: bool | None = None
+    decimal: str = ""
     sent_out: bool = False
     mapping: dict[str, Any] | None = None
     save_as: str = ""
@@ -32,6 +33,7 @@ class Choices:
             zone=ZoneInfo(self.zone) if self.zone else None,
             meter=UNNAMED if owner else self.meter,
             day_first=self.day_first,
+            decimal=self.decimal,
             sent_out=self.sent_out,
             mapping=mappings.from_values(self.mapping) if self.mapping else None,
             saved=mappings.saved_for(owner),

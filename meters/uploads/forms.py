@@ -6,13 +6,20 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from households.queries import current_study
 from meters import mappings
 from meters.formats.mapping import ColumnMapping
 from meters.formats.readings import MAX_ID_LENGTH
 from meters.models import Upload
 from meters.uploads.choices import Choices
 
-MAPPED = {each.name for each in fields(ColumnMapping)} - {"zone", "day_first"}
+MAPPED = {each.name for each in fields(ColumnMapping)} - {"zone", "day_first", "decimal"}
+
+
+def _zones() -> list[tuple[str, Any]]:
+    usual = _("The supplier's if we know it, or else %(zone)s") % {"zone": current_study().zone.key}
+    zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+    return [("", usual), *((zone, zone.replace("_", " ")) for zone in zones)]
 
 
 class FileForm(forms.Form):
@@ -37,10 +44,7 @@ class SettingsForm(UploadForm):
     zone = forms.ChoiceField(
         label=_("Time zone of the file's times"),
         required=False,
-        choices=lambda: [
-            ("", _("The usual one")),
-            *((z, z) for z in sorted(available_timezones())),
-        ],
+        choices=_zones,
     )
     day_first = forms.NullBooleanField(
         label=_("01/02/2025 means"),
@@ -52,6 +56,15 @@ class SettingsForm(UploadForm):
                 ("False", _("2 January")),
             ]
         ),
+    )
+    decimal = forms.ChoiceField(
+        label=_("1,234 means"),
+        required=False,
+        choices=[
+            ("", _("Whatever the other numbers show")),
+            (".", _("Over a thousand")),
+            (",", _("A little over one")),
+        ],
     )
     meter_id = forms.CharField(
         label=_("Meter id, if the file names none"), max_length=MAX_ID_LENGTH, required=False
@@ -67,6 +80,7 @@ class SettingsForm(UploadForm):
         self.initial = {
             "zone": choices.zone,
             "day_first": choices.day_first,
+            "decimal": choices.decimal,
             "meter_id": choices.meter,
             "all_sent_out": choices.sent_out,
         }
@@ -79,6 +93,7 @@ class SettingsForm(UploadForm):
         return {
             "zone": given["zone"],
             "day_first": given["day_first"],
+            "decimal": given["decimal"],
             "meter": given.get("meter_id", ""),
             "sent_out": given["all_sent_out"],
         }
@@ -122,7 +137,8 @@ class MappingForm(SettingsForm):
     start = ColumnField(_("Start, or time of the reading"))
     end = ColumnField(_("End"), help_text=_("A start or an end is enough."))
     includes_last_day = forms.BooleanField(
-        label=_("A date without a time means the end of that day, as on a bill"), required=False
+        label=_("Last days are included, as on a bill: a date means the end of that day"),
+        required=False,
     )
     used = ColumnsField(_("Electricity used"), help_text=_("Several tariffs are added up."))
     sent_out = ColumnsField(_("Electricity sent to the grid"))
@@ -195,7 +211,9 @@ class MetersForm(UploadForm):
     def __init__(self, data: QueryDict | None, upload: Upload) -> None:
         super().__init__(data, upload)
         self.initial["meters"] = self.choices.meters
+        plain = _("%(meter)s, with %(used)s kWh")
+        with_export = _("%(meter)s, with %(used)s kWh used and %(sent)s kWh sent to the grid")
         self.fields["meters"].choices = [  # type: ignore[attr-defined]
-            (meter, _("%(meter)s, with %(kwh)s kWh") % {"meter": meter, "kwh": f"{kwh:,}"})
-            for meter, kwh in upload.preview["meters"]
+            (meter, (with_export if sent else plain) % {"meter": meter, "used": used, "sent": sent})
+            for meter, used, sent in upload.preview["meters"]
         ]

@@ -8,7 +8,7 @@ import pandas as pd
 from meters.days import cut_into_days
 from meters.formats import wide
 from meters.formats.clock import DAY
-from meters.formats.guessing import Glimpse, suggest
+from meters.formats.guessing import Glimpse, energy_columns, suggest
 from meters.formats.readings import Readings
 from meters.formats.rows import NET, is_export, without_replaced_bills
 from meters.plausibility import MAX_KWH_A_DAY
@@ -32,23 +32,30 @@ def of_table(table: Glimpse) -> dict[str, Any]:
             [row[place][:SHOWN_CHARACTERS] for place in places] for row in table.rows[:SHOWN_ROWS]
         ],
         "guess": suggest(table),
+        "energy": energy_columns(table),
     }
 
 
-def of_meters(readings: Readings) -> list[tuple[str, int]]:
-    """Each meter's id, and its use."""
-    used = [
-        (counted := without_replaced_bills(rows)).kwh.clip(lower=0).groupby(counted.meter).sum()
+def of_meters(readings: Readings) -> list[tuple[str, int, int]]:
+    """Each meter's id, its use and its export."""
+    return [
+        (
+            readings.ids[one.meter.iloc[0]],
+            round(one.kwh.clip(lower=0).sum()),
+            round(-one.kwh.clip(upper=0).sum()),
+        )
         for rows in readings.batches()
+        for _, one in without_replaced_bills(rows).groupby("meter")
     ]
-    return [(readings.ids[meter], round(kwh)) for meter, kwh in pd.concat(used).to_dict().items()]
 
 
 def of_usage(readings: Readings, zone: ZoneInfo) -> dict[str, Any]:
     """All meters together, by day or by month."""
     days = pd.concat([_by_day(rows, zone) for rows in readings.batches()]).groupby("day").sum()
     measured = days.known.sum()
-    days = days.asfreq("D", fill_value=0).assign(days=readings.summary.meters)
+    days = days.asfreq("D", fill_value=0).assign(days=float(readings.summary.meters))
+    edges = days.index[[0, -1]]  # a file may begin and end at any hour
+    days.loc[edges, "days"] = days.known[edges]
     by_month = len(days) > MOST_BARS
     bars = days.resample("MS").sum() if by_month else days
     is_empty = bars.known + bars.export_kwh == 0

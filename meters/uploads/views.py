@@ -87,6 +87,7 @@ def upload(request: HttpRequest, owner: Owner, upload_id: int) -> HttpResponse:
         "upload": upload,
         "forms": forms if upload.path.exists() else {},
         "sent": sent,
+        "left_out": _left_out(upload),
         "correctable": [Upload.Step.READY, Upload.Step.REFUSED, Upload.Step.FAILED],
         "report": upload.result.report if upload.result else upload.preview.get("report"),
         "chart": (usage := upload.preview.get("usage")) and _chart(usage),
@@ -143,6 +144,13 @@ def _attempt(request: HttpRequest, action: Callable[[], None], done: str = "") -
         messages.error(request, error.messages[0])
     else:
         messages.success(request, done)
+
+
+def _left_out(upload: Upload) -> list[str]:
+    """Columns that look like energy, but that the description does not name."""
+    mapping = upload.choices["mapping"] or {}
+    taken = [*mapping.get("used", []), *mapping.get("sent_out", [])]
+    return [name for name in upload.preview.get("table", {}).get("energy", []) if name not in taken]
 
 
 def _chart(usage: dict[str, Any]) -> Chart:

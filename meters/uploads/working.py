@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from jobs.registry import Progress
 from meters import mappings
 from meters.formats import recognising
-from meters.formats.errors import BadFile
+from meters.formats.errors import BadFile, NoElectricity
+from meters.formats.intake import NO_METER
 from meters.formats.options import Options
 from meters.formats.readings import Readings
 from meters.formats.sources import Source
@@ -40,6 +41,10 @@ def read(upload: Upload, progress: Progress, *, now: datetime) -> None:
         _reach(upload, Step.UNKNOWN, preview=shown, problem=problem)
         return
     except BadFile as error:
+        is_table = "table" in shown and not isinstance(error, NoElectricity)
+        shown["is_hopeless"] = not (
+            is_table or choices != Choices() or str(error).endswith(NO_METER)
+        )
         _reach(upload, Step.REFUSED, preview=shown, problem=str(error))
         return
     if upload.owner and len(readings.meters) > 1:

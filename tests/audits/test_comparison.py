@@ -8,6 +8,7 @@ from audits.tasks import watch_comparison
 from households.models import Household
 from jobs.models import Job
 from jobs.tasks import run_job
+from modeling.operations import refit
 from tests.factories import LAST_DAY, house, neighbours, store_days
 from tests.pages import queries_for, text_of
 
@@ -148,3 +149,16 @@ def test_the_page_costs_the_same_with_more_days(client, page):
     few = queries_for(client, "/usage/")
     store_days({"mine": 10}, days=200)
     assert queries_for(client, "/usage/") == few
+
+
+def test_below_the_gate_no_other_homes_dates_show(client, page):
+    neighbours([10], last_day=LAST_DAY - timedelta(9), days=40)
+    response = page(10, days=60)
+    refit(["screened"])
+    for each in (response, client.get("/audit/")):
+        assert each.context["standing"].window.last_day == LAST_DAY
+
+
+def test_the_efficient_figure_is_no_single_homes_use(page):
+    neighbours([1, 2, 3, 7, *[8] * 11])
+    assert page(8).context["standing"].peers.efficient == 178

@@ -78,7 +78,7 @@ def test_bills_open_on_the_year_and_never_pose_as_days(look):
     assert bars(look()) == [310, 280] + [None] * 10
     month, day = look(zoom="month"), look(zoom="day")
     assert "Used 280 kWh" in text_of(month)
-    assert "A bill says nothing about single days" in text_of(day)
+    assert "It says nothing about a single day" in text_of(day)
     assert [month.context["history_chart"], day.context["history"].kwh] == [None, None]
 
 

@@ -37,7 +37,8 @@ def kwh():
 
 def test_readings_in_any_order_give_the_use_between_them(client, household, read):
     read("01-31", "12 300")
-    read("01-01", "12000")
+    assert "One more meter reading" in text_of(client.get("/usage/"))
+    read("01-01", "12,000")
     assert "200 kWh since 11 Jan 2025" in read("01-11", "12.100,0 kWh")
     assert kwh()[:31] == [10] * 30 + [0]
     assert "You used about 300 kWh" in text_of(client.get("/usage/"))
@@ -76,7 +77,7 @@ def test_a_typed_reading_replaces_no_measurement(household, read):
     [
         ("01-01", "600", "a reading for that day already"),
         ("01-02", "5000", "far more than a home uses"),
-        ("01-09", "1,234", "Is that 1234 or about 1?"),
+        ("01-09", "1.234", "Is that 1234 or about 1?"),
         ("01-09", "lots", "Please type a number"),
         ("01-09", "-5", "Please type a number"),
     ],

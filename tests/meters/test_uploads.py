@@ -73,7 +73,7 @@ def test_a_file_is_shown_first_and_stored_on_confirming(client, household, send)
     page = send(*OPOWER, name="<b>mine.csv")
     assert "Reading the file" in text_of(client.get(page.url))
     text = page.text
-    assert "Used 10 kWh Gaps 1 24 h in all Format Opower 1 Jan 2025, 00:00 to 4 Jan 2025" in text
+    assert "Used 10 kWh Gaps 1 (24 h in all) Format Opower 1 Jan 2025 to 3 Jan 2025" in text
     assert "6 kWh are the supplier's estimates" in text
     assert "Skipped in <b>mine.csv: 1 row of gas" in text
     chart = page.response.context["chart"]
@@ -83,7 +83,7 @@ def test_a_file_is_shown_first_and_stored_on_confirming(client, household, send)
 
     assert "The readings are stored" in page.confirm()
     assert kwh() == [[4, 0, 6]]
-    assert "<b>mine.csv 1 Jan 2025, 00:00 to 4 Jan 2025, 00:00 · 10 kWh" in text_of(client.get(OWN))
+    assert "<b>mine.csv 1 Jan 2025 to 3 Jan 2025 · 10 kWh" in text_of(client.get(OWN))
     assert "We had these readings already" in send(*OPOWER).confirm()
 
 
@@ -250,3 +250,17 @@ def test_a_zip_of_two_services_lets_it_choose_between_them(household, send):
     page.say(form="meters", meters=["house.csv", "heat pump.csv"])
     page.confirm()
     assert kwh() == [[10, 10, 0]]
+
+
+def test_the_preview_names_a_column_that_was_left_out(household, send):
+    page = send("Day,Kitchen,Garage", "2025-01-01,4,1")
+    page.say(form="table", shape="periods", start="Day", used="Kitchen", unit="kWh")
+    assert "Use is taken from Kitchen. Left out: Garage." in page.text
+
+
+def test_a_pdf_leads_to_typing_in_the_bill(household, send):
+    text = send("%PDF-1.7").text
+    assert (
+        "is a PDF. We need a table or XML with the readings. Try another file Type in a bill"
+        in text
+    )

@@ -13,9 +13,10 @@ from jobs.registry import Progress
 from meters import mappings
 from meters.formats import recognising
 from meters.formats.errors import BadFile
-from meters.formats.intake import NO_METER, UNNAMED
+from meters.formats.intake import NO_METER
+from meters.formats.numbers import EITHER_MARK
 from meters.formats.options import Options
-from meters.formats.readings import Readings, check_meter_id
+from meters.formats.readings import UNNAMED, Readings, check_meter_id
 from meters.formats.sources import Source
 from meters.formats.stamps import EITHER_ORDER
 from meters.formats.zones import zone_called
@@ -24,7 +25,12 @@ from meters.management import mapping_flags
 from meters.management.base import FileCommand
 from meters.reports import report_of
 
-FLAG_FOR = {NO_METER: "--meter ID", EITHER_ORDER: "--dates day-first or --dates month-first"}
+MARKS = {"point": ".", "comma": ","}
+FLAG_FOR = {
+    EITHER_MARK: "--decimal point or --decimal comma",
+    NO_METER: "--meter ID",
+    EITHER_ORDER: "--dates day-first or --dates month-first",
+}
 
 
 class Command(FileCommand):
@@ -40,6 +46,7 @@ class Command(FileCommand):
         )
         parser.add_argument("--meter", metavar="ID", help="for a file that names no meter")
         parser.add_argument("--dates", choices=["day-first", "month-first"], help="for 01/02/2025")
+        parser.add_argument("--decimal", choices=MARKS, help="for 1,234")
         parser.add_argument(
             "--all-sent-out", action="store_true", help="the file is of export, though it says use"
         )
@@ -120,6 +127,7 @@ def _options(flags: dict[str, Any]) -> Options:
         meter=meter or "",
         needs_meter=not flags["dry_run"],
         day_first=flags["dates"] and flags["dates"] == "day-first",
+        decimal=MARKS.get(flags["decimal"], ""),
         sent_out=flags["all_sent_out"],
         mapping=mapping_flags.mapping_from(flags, saved),
         saved=saved,

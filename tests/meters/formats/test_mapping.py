@@ -4,6 +4,7 @@ from meters.formats import guessing
 from meters.formats.errors import BadFile
 from meters.formats.mapping import ColumnMapping
 from meters.formats.recognising import UnknownTable
+from meters.formats.sheet import Sheet
 from tests.factories import source
 from tests.meters.formats.reading import periods_of, read, reasons, rows_of
 
@@ -262,3 +263,32 @@ def test_each_row_may_have_its_own_unit():
 def test_a_registers_only_read_is_named():
     with pytest.raises(BadFile, match="1 row with a register's only read, where it takes two"):
         mapped(["t,v", "2024-01-01,500"], shape="registers", start="t")
+
+
+@pytest.mark.parametrize(
+    ("lines", "kwh"),
+    [
+        (["Date,Peak,Off-peak", "2024-01-01,7,3"], 10),
+        (["Date,Day kWh,Night kWh,Total kWh", "2024-01-01,7,3,10"], 10),
+        (["Date,Solar production,Consumption,Imported,Exported", "2024-01-01,20,15,10,15"], 10),
+        (["Date,Usage,Net kWh", "2024-01-01,10,4"], 10),
+        (["Date,Net kWh", "2024-01-01,10"], 10),
+        (["Date,Usage", "2024-01-01,9.5 kWh", "2024-01-02,0.5kWh"], 10),
+        (["Date,Hour,kWh", *(f"2024-01-01,{hour + 1},1" for hour in range(24))], 24),
+        (["Month,kWh", "Jan 2024,300", "February 2024,310", "03/2024,320"], 930),
+        (["From,To,kWh", "01/01/2024,31/01/2024,300", "01/02/2024,29/02/2024,310"], 610),
+    ],
+)
+def test_the_guess_reads_common_tables_as_it_stands(lines, kwh):
+    guess = guessing.suggest(guessing.glimpse(Sheet(source(*lines))))
+    summary = mapped(lines, **guess).summary
+    assert (summary.import_kwh, summary.gaps, f"{summary.start:%m-%d %H:%M}") == (
+        kwh,
+        0,
+        "01-01 00:00",
+    )
+
+
+def test_a_person_can_say_which_mark_is_for_decimals():
+    file = source("start,end,kwh", '2024-01-01,2024-02-01,"1,200"')
+    assert [read(file, decimal=mark).summary.import_kwh for mark in ".,"] == [1200, 1.2]

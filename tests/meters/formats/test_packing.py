@@ -69,7 +69,7 @@ def test_later_files_in_a_zip_correct_earlier_ones_and_the_rest_is_named():
     assert (readings.summary.import_kwh, readings.summary.replaced_kwh) == (7, 5)
     assert readings.skipped == [
         "upload/gas.csv: holds gas readings, and none of electricity.",
-        "upload/terms.pdf: is not a text file. Save it as CSV or xlsx.",
+        "upload/terms.pdf: is a PDF. We need a table or XML with the readings.",
     ]
 
 
