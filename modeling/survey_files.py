@@ -12,8 +12,8 @@ from django.core.exceptions import ValidationError
 from django.utils import translation
 
 from meters.formats.errors import quote
+from meters.formats.ids import check_meter_id
 from meters.formats.numbers import number_reader
-from meters.formats.readings import check_meter_id
 from meters.formats.sources import Source
 from meters.formats.stamps import read_moments
 from meters.formats.table import MISSING, Table

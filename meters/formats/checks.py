@@ -10,7 +10,7 @@ import pandas as pd
 from meters.formats import clock
 from meters.formats.clock import DAY, HOUR, MINUTE, Seconds
 from meters.formats.errors import BadFile, Conflict, quote
-from meters.formats.readings import UNNAMED
+from meters.formats.ids import UNNAMED
 from meters.formats.rows import in_order, is_bill, lanes, overlaps_previous
 
 SHORTEST = MINUTE

@@ -14,11 +14,12 @@ from meters.formats.atom import Entry
 from meters.formats.channels import GAS, Channel
 from meters.formats.clock import DAY
 from meters.formats.errors import BadFile, OtherFile
+from meters.formats.ids import MAX_ID_LENGTH
 from meters.formats.intake import BLANK, Intake
 from meters.formats.limits import HOUSEHOLD
 from meters.formats.options import Options
 from meters.formats.periods import Timing
-from meters.formats.readings import MAX_ID_LENGTH, Readings
+from meters.formats.readings import Readings
 from meters.formats.rows import ESTIMATE, LANE
 from meters.formats.sources import Source
 

@@ -12,10 +12,11 @@ from meters.formats import checks, periods, registers
 from meters.formats.channels import GAS, UNITS, Channel
 from meters.formats.clock import DAY, HOUR, LOCAL
 from meters.formats.errors import BadFile, NoElectricity, count_rows
+from meters.formats.ids import MANGLED_ID, UNNAMED, check_meter_id
 from meters.formats.limits import MAX_CHANNELS, MAX_METERS, MAX_ROWS_OF_A_METER
 from meters.formats.options import Options
 from meters.formats.periods import Timing
-from meters.formats.readings import MANGLED_ID, UNNAMED, Readings, check_meter_id
+from meters.formats.readings import Readings
 from meters.formats.rows import NET, add_up, is_bill, is_estimate, is_export, lanes, settle
 from meters.formats.spill import ByMeter
 

@@ -65,9 +65,9 @@ class _Rows(ABC):
         pieces = self._pieces(options.progress, count=self.intake.skipped.update)
         if (first := next(pieces, None)) is None:
             return
-        # If the first piece does not show how numbers or dates are written, a later one may.
         in_kwh = self.layout.unit in ("", "kWh") and not self.columns.unit
         measured = filter(None, [self.columns.measured])
+        # If the first piece does not show how numbers or dates are written, a later one may.
         self.read_number = number_reader(
             chain([first], self._pieces()),
             [*self.numbers, *measured],

@@ -18,7 +18,7 @@ from rest_framework.viewsets import ViewSetMixin
 from households.api import ForRole
 from households.models import Role
 from meters import mappings
-from meters.formats.readings import MAX_ID_LENGTH
+from meters.formats.ids import MAX_ID_LENGTH
 from meters.formats.zones import zone_called
 from meters.models import Import, Upload
 from meters.uploads import operations

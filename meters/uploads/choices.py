@@ -10,8 +10,8 @@ from households.queries import current_study
 from jobs.registry import Progress
 from meters import mappings
 from meters.formats import limits
+from meters.formats.ids import UNNAMED
 from meters.formats.options import Options
-from meters.formats.readings import UNNAMED
 
 MAX_UTILITY_BYTES = 1000 * limits.MB  # the command takes more
 

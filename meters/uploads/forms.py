@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from households.queries import current_study
 from meters import mappings
+from meters.formats.ids import MAX_ID_LENGTH
 from meters.formats.mapping import ColumnMapping
-from meters.formats.readings import MAX_ID_LENGTH
 from meters.models import Upload
 from meters.uploads.choices import Choices
 

@@ -13,10 +13,11 @@ from jobs.registry import Progress
 from meters import mappings
 from meters.formats import recognising
 from meters.formats.errors import BadFile
+from meters.formats.ids import UNNAMED, check_meter_id
 from meters.formats.intake import NO_METER
 from meters.formats.numbers import EITHER_MARK
 from meters.formats.options import Options
-from meters.formats.readings import UNNAMED, Readings, check_meter_id
+from meters.formats.readings import Readings
 from meters.formats.sources import Source
 from meters.formats.stamps import EITHER_ORDER
 from meters.formats.zones import zone_called
