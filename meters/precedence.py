@@ -3,7 +3,7 @@
 1. Import and export are separate: neither replaces the other.
 2. A later import replaces an earlier one for exactly the time that it covers, but an estimate
    replaces only another estimate.
-3. Intervals come before bills, which only fill the gaps, at their average rate.
+3. Intervals come before bills, which only fill the gaps, with what the intervals leave of them.
 4. Time that has only a net export is known, and its import is zero.
 5. A household's own readings count only on days that the utility lacks.
 
@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from meters.formats.rows import ESTIMATE, NET, uncovered
+from meters.formats.overlaps import rate_of_the_rest, what_is_left
+from meters.formats.rows import ESTIMATE, NET
 from meters.usage import MIN_COVERAGE
 
 Floats = NDArray[np.float64]
@@ -32,11 +33,10 @@ class Energy(NamedTuple):
 def counting(periods: Floats, *, sent_out: bool = False) -> Floats:
     """The pieces that count in one direction, in order: start, end, kWh and the period's length."""
     periods = periods[np.signbit(periods[:, 2]) == sent_out]
-    is_actual = periods[:, 3].astype(int) & ESTIMATE == 0
-    periods = periods[is_actual.argsort(kind="stable")]
-    row, start, end = uncovered(*periods[:, :2].astype(np.int64).T)
-    length = periods[row, 1] - periods[row, 0]
-    return np.column_stack([start, end, abs(periods[row, 2]) * ((end - start) / length), length])
+    periods = periods[(~_is_estimate(periods)).argsort(kind="stable")]
+    start, end = periods[:, :2].astype(np.int64).T
+    left = what_is_left(start, end, abs(periods[:, 2]), _is_estimate(periods))
+    return np.column_stack([left.start, left.end, left.kwh, (end - start)[left.period]])
 
 
 def between(pieces: Floats, amounts: NDArray[Any], edges: Floats) -> Floats:
@@ -58,6 +58,22 @@ def overlay(periods: Floats, edges: Floats, *, sent_out: bool = False) -> Energy
     return Energy(between(pieces, pieces[:, 2], edges), seconds, known)
 
 
+def at_the_rate_of_their_gaps(bills: Floats, metered: Floats) -> Floats:
+    """Bills, scaled so that their average rate is that of the time which `metered` leaves open.
+
+    `metered` has rows of a day's start and end, its kWh and the seconds that they cover.
+    """
+    scaled = bills.copy()
+    for bill in np.flatnonzero(~_is_estimate(bills)).tolist():
+        span, kwh = bills[bill, :2], bills[bill, 2]
+        seconds = span[1] - span[0]
+        finer_kwh, covered = (between(metered, metered[:, column], span)[0] for column in (2, 3))
+        if 1 <= covered <= seconds - 1:
+            rate = rate_of_the_rest(abs(kwh), seconds, finer_kwh, seconds - covered)
+            scaled[bill, 2] = np.copysign(rate * seconds, kwh)
+    return scaled
+
+
 def fill_from_bills(metered: Energy, billed: Energy, day_seconds: Floats) -> Energy:
     filled = np.minimum(billed.import_seconds, day_seconds - metered.import_seconds)
     import_seconds = metered.import_seconds + filled
@@ -70,6 +86,10 @@ def fill_from_bills(metered: Energy, billed: Energy, day_seconds: Floats) -> Ene
 
 def takes_own(utility_coverage: ArrayLike, own_coverage: ArrayLike) -> NDArray[np.bool_]:
     return np.less(utility_coverage, np.minimum(own_coverage, MIN_COVERAGE))
+
+
+def _is_estimate(periods: Floats) -> NDArray[np.bool_]:
+    return periods[:, 3].astype(int) & ESTIMATE > 0
 
 
 def _seconds(pieces: Floats, edges: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from households.models import Household
 from households.queries import current_study
 from meters import precedence
-from meters.days import midnights, unpack
+from meters.days import day_of, midnights, unpack
 from meters.models import Bill, MeterDay
 from meters.precedence import Energy, Floats
 from meters.stays import Published, Stay, stays_of
@@ -72,8 +72,8 @@ def usage_of(
         for stay, day, versions in stored_days(batch, published, period):
             column = (day - period.start).days
             metered[:, rows[stay.home], column] = _energy(versions, day_seconds[column], sent_out)
-        for home, bills in _bills(batch, published, period).items():
-            billed[:, rows[home]] += precedence.overlay(np.array(bills), edges, sent_out=sent_out)
+        for home, bills in _bills_for_gaps(batch, published, period, sent_out).items():
+            billed[:, rows[home]] += precedence.overlay(bills, edges, sent_out=sent_out)
 
     by_day = Energy(*metered)
     total = precedence.fill_from_bills(by_day, Energy(*billed), day_seconds)
@@ -125,6 +125,28 @@ def _energy(versions: list[Any], whole_day: float, sent_out: bool) -> Any:
     if is_alone:  # the stored total is more exact than the packed intervals
         energy[0] = newest.export_kwh if sent_out else newest.import_kwh
     return energy
+
+
+def _bills_for_gaps(
+    stays: Stays, published: Published, period: Period, sent_out: bool
+) -> dict[int, Floats]:
+    """What a bill leaves for its gaps depends on all of its days, also outside the period."""
+    bills = {home: np.array(rows) for home, rows in _bills(stays, published, period).items()}
+    if not bills:
+        return bills
+    zone, every = current_study().zone, np.vstack(list(bills.values()))
+    first, last = (day_of(int(moment), zone) for moment in (every[:, 0].min(), every[:, 1].max()))
+    whole = Period(first, last + timedelta(1))
+    edges = midnights(first, len(whole), zone).tolist()
+    billed = {meter: of for meter, of in stays.items() if any(stay.home in bills for stay in of)}
+    metered = defaultdict(list)
+    for stay, day, versions in stored_days(billed, published, whole):
+        start, end = edges[(day - first).days], edges[(day - first).days + 1]
+        metered[stay.home].append([start, end, *_energy(versions, end - start, sent_out)[:2]])
+    for home in metered.keys() & bills.keys():
+        days = np.array(sorted(metered[home]))
+        bills[home] = precedence.at_the_rate_of_their_gaps(bills[home], days)
+    return bills
 
 
 def _bills(stays: Stays, published: Published, period: Period) -> dict[int, list[list[float]]]:

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from meters.formats.clock import HOUR, Seconds
+from meters.formats import overlaps
+from meters.formats.clock import Seconds
+from meters.formats.overlaps import LONGEST_INTERVAL
 from meters.formats.spill import is_ascending
 
 COLUMNS = {"meter": "int32", "start": "int64", "end": "int64", "kwh": "float64", "marks": "uint8"}
-LONGEST_INTERVAL = 25 * HOUR  # anything longer than a day is a bill
 
 ESTIMATE = 1
 NET = 2  # an export that is written as negative use, and so says that nothing was imported
@@ -74,10 +75,11 @@ def settle(rows: pd.DataFrame, owner: str = "meter") -> pd.DataFrame:
 
 def what_counts(rows: pd.DataFrame, lane: Seconds) -> pd.DataFrame:
     """The pieces of these rows that no later one in their lane covers, in order."""
-    row, start, end = uncovered(lane + rows.start.to_numpy(), lane + rows.end.to_numpy())
-    pieces = rows.iloc[row]
-    share = (end - start) / (pieces.end - pieces.start)
-    return pieces.assign(start=start % LANE, end=end % LANE, kwh=pieces.kwh * share)
+    starts, ends = lane + rows.start.to_numpy(), lane + rows.end.to_numpy()
+    left = overlaps.what_is_left(starts, ends, abs(rows.kwh.to_numpy()), is_estimate(rows))
+    pieces = rows.iloc[left.period]
+    kwh = np.copysign(left.kwh, pieces.kwh.to_numpy())
+    return pieces.assign(start=left.start % LANE, end=left.end % LANE, kwh=kwh)
 
 
 def without_replaced_bills(rows: pd.DataFrame) -> pd.DataFrame:
@@ -86,21 +88,6 @@ def without_replaced_bills(rows: pd.DataFrame) -> pd.DataFrame:
         return rows
     rows = rows.iloc[np.lexsort([~is_estimate(rows), ~billed])]
     return what_counts(rows, lanes(rows.meter, is_export(rows)))
-
-
-def uncovered(start: Seconds, end: Seconds) -> tuple[NDArray[np.intp], Seconds, Seconds]:
-    """The position, start and end of each piece of a period that no later period covers."""
-    if (start[1:] >= end[:-1]).all():
-        return np.arange(len(start)), start, end
-    cuts = np.unique(np.r_[start, end])
-    owner = np.full(len(cuts), -1)
-    spans = zip(cuts.searchsorted(start).tolist(), cuts.searchsorted(end).tolist(), strict=True)
-    for position, (low, high) in enumerate(spans):
-        owner[low:high] = position
-    changes = np.flatnonzero(np.diff(owner, prepend=-1))
-    opens, closes = changes[:-1], changes[1:]
-    covered = owner[opens] >= 0
-    return owner[opens[covered]], cuts[opens[covered]], cuts[closes[covered]]
 
 
 def add_up(parts: list[pd.DataFrame]) -> pd.DataFrame:

@@ -42,10 +42,11 @@ def read(upload: Upload, progress: Progress, *, now: datetime) -> None:
         return
     except BadFile as error:
         is_table = "table" in shown and not isinstance(error, NoElectricity)
-        shown["is_hopeless"] = not (
-            is_table or choices != Choices() or str(error).endswith(NO_METER)
-        )
+        if not (is_table or choices != Choices() or str(error).endswith(NO_METER)):
+            shown = {"is_hopeless": True}
         _reach(upload, Step.REFUSED, preview=shown, problem=str(error))
+        if "is_hopeless" in shown:
+            upload.path.unlink(missing_ok=True)
         return
     if upload.owner and len(readings.meters) > 1:
         shown["meters"] = preview.of_meters(readings)

@@ -126,3 +126,31 @@ def test_it_keeps_its_total_and_its_time(db, drawn, study_zone):
         ]
         transaction.set_rollback(True)
     assert stored == totals
+
+
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(st.integers(300, 1400), min_size=72, max_size=72),
+    st.permutations([1, 3, 6, 24, 72]),
+    st.data(),
+)
+def test_finer_readings_for_part_of_a_day_or_a_bill_keep_its_total(db, used, steps, data):
+    series = Series(
+        ZoneInfo("UTC"), datetime(2024, 1, 1, tzinfo=UTC), timedelta(hours=1), used, used
+    )
+    together = Readings("")
+    with transaction.atomic():
+        house(HouseholdFactory(), "a")
+        for step in steps:
+            low = data.draw(st.integers(0, 72 // step - 1))
+            high = data.draw(st.integers(low + 1, 72 // step))
+            readings = series.file(low * step, high * step, "offsets", step, newest_first=False)
+            together.extend(readings)
+            store_readings([readings])
+        period = Period.window_to(series.first.date() + timedelta(2), days=3)
+        stored = [
+            daily_usage(participants(), period, sent_out=out).kwh.sum() for out in (False, True)
+        ]
+        transaction.set_rollback(True)
+    reported = [together.summary.import_kwh, together.summary.export_kwh]
+    assert stored + reported == pytest.approx([sum(used) / 1000] * 4, abs=1e-4)

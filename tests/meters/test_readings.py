@@ -71,11 +71,19 @@ def test_a_bill_counts_by_its_share_of_the_window(home):
 
 def test_a_bill_only_fills_the_gaps_between_intervals(home):
     store(("01-01", "01-02", 4), ("01-02", "01-02 12:00", 1))
-    store(("01-01", "02-01", 310))
+    store(("01-01", "02-01", 300))
     assert usage().kwh[0, :3] == pytest.approx([4, 1 + 5, 10])
+    assert usage(Period.window_to(JANUARY.last_day, days=1)).kwh[0] == pytest.approx([10])
     assert [usage().metered(day)[0] for day in JANUARY.days[:3]] == pytest.approx(
         [4, np.nan, np.nan], nan_ok=True
     )
+
+
+@pytest.mark.parametrize(("metered", "gap"), [(290, 20), (200, 10), (400, 10)])
+def test_a_bill_that_disagrees_with_its_intervals_fills_a_gap_at_its_average(home, metered, gap):
+    store_days({"a": metered / 30}, last_day=date(2025, 1, 30), days=30)
+    store(("01-01", "02-01", 310))
+    assert usage().kwh[0, -1] == pytest.approx(gap)
 
 
 def test_two_files_can_share_a_day(home):

@@ -66,7 +66,11 @@ def send(client, work, settings, tmp_path):
 
 
 def kwh():
-    return daily_usage(participants(), Period(date(2025, 1, 1), date(2025, 1, 4))).kwh.tolist()
+    return (
+        daily_usage(participants(), Period(date(2025, 1, 1), date(2025, 1, 4)))
+        .kwh.round(6)
+        .tolist()
+    )
 
 
 def test_a_file_is_shown_first_and_stored_on_confirming(client, household, send):
@@ -240,7 +244,7 @@ def test_a_bill_beside_intervals_stays_a_bill(household, send):
         "a,2025-01-01,2025-01-02,4",
         "a,2025-01-03,2025-01-04,4",
     ).confirm()
-    assert (kwh(), MeterDay.objects.count()) == ([[4, 10, 4]], 2)
+    assert (kwh(), MeterDay.objects.count()) == ([[4, 22, 4]], 2)
 
 
 def test_a_zip_of_two_services_lets_it_choose_between_them(household, send):
