@@ -45,19 +45,17 @@ def stamp_reader(
 
     @lru_cache(REMEMBERED_CELLS)
     def read(cell: str) -> int:
-        when = _parse(cell, order)
-        if when.year not in YEARS:
-            raise ValueError(f"is not between {YEARS.start} and {YEARS.stop - 1}.")
-        return clock.stamp_of(when)
+        return clock.stamp_of(_parse(cell, order))
 
     return read
 
 
 def is_stamp(cell: str) -> bool:
     try:
-        return _parse(cell, lambda: None).year in YEARS
+        _parse(cell, lambda: None)
     except ValueError as error:
         return str(error) == EITHER_ORDER
+    return True
 
 
 def possible_stamps(cell: str) -> set[int]:
@@ -101,7 +99,14 @@ def read_duration(cell: str) -> int:
 
 
 def _parse(cell: str, day_first: DayFirst) -> datetime:
-    if len(cell) > LONGEST_CELL or re.search(r"\b9999\b", cell):  # a database's "no end"
+    with suppress(OverflowError):
+        if (when := _in_any_spelling(cell, day_first)).year in YEARS:
+            return when
+    raise ValueError(f"is not between {YEARS.start} and {YEARS.stop - 1}.")
+
+
+def _in_any_spelling(cell: str, day_first: DayFirst) -> datetime:
+    if len(cell) > LONGEST_CELL:
         raise ValueError(UNREADABLE)
     if cell.isdigit():
         return _from_digits(cell)
@@ -113,7 +118,7 @@ def _parse(cell: str, day_first: DayFirst) -> datetime:
         return _spelt_out(f"1 {cell}".replace("/", " "), day_first=True)
     if midnight := re.search(r"(?<=[T ])24(?=:00)", cell):
         same_day = cell[: midnight.start()] + "00" + cell[midnight.end() :]
-        return _parse(same_day, day_first) + timedelta(days=1)
+        return _in_any_spelling(same_day, day_first) + timedelta(days=1)
     numeric = NUMERIC_DATE.search(cell)
     is_day_first = bool(numeric and _order_of(numeric, day_first()))
     # dateutil is slow, and a year of readings has few dates and few times.
