@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
 
@@ -76,16 +77,17 @@ def of_a_day(home: QuerySet[Household], day: date, previous: date, last_year: da
     )
     if (curve := found.get(day)) is None or (step := curve.step) is None:
         return []
+    zone = current_study().zone
     before, year_before = (
-        {start.time(): kwh for start, kwh in _slots(found.get(other), step)}
+        {start.time(): kwh for start, kwh in _slots(found.get(other), step, zone)}
         for other in (previous, last_year)
     )
-    sent = _slots(curve, step, sent_out=True)
+    sent = _slots(curve, step, zone, sent_out=True)
     return [
         Bar(
             start, kwh, kwh is None, export, before.get(start.time()), year_before.get(start.time())
         )
-        for (start, kwh), (_, export) in zip(_slots(curve, step), sent, strict=True)
+        for (start, kwh), (_, export) in zip(_slots(curve, step, zone), sent, strict=True)
     ]
 
 
@@ -100,11 +102,10 @@ def _is_gap(usage: DailyUsage, period: Period) -> bool:
 
 
 def _slots(
-    curve: Curve | None, step: int, *, sent_out: bool = False
+    curve: Curve | None, step: int, zone: ZoneInfo, *, sent_out: bool = False
 ) -> list[tuple[datetime, float | None]]:
     if curve is None:
         return []
-    zone = current_study().zone
     return [
         (
             datetime.fromtimestamp(curve.midnight + place * step, zone),

@@ -17,8 +17,7 @@ from audits.models import Comparison, GroupFigures, GroupingQuestion
 from audits.standing import Difference, Standing
 from households import privacy
 from households.models import Household
-from meters.plausibility import Flags, Floats
-from meters.usage import WINDOW_DAYS
+from meters.usage import WINDOW_DAYS, Flags, Floats
 from modeling.queries import answer_matrix
 from questions import values
 from questions.models import Answer, Kind, Question, State

@@ -59,7 +59,7 @@ def history_of(
     if extent.any_sent_out(home, period):
         sent = readings.daily_usage(home, period, sent_out=True)
 
-    measured = Period(max(period.start, span.start), min(period.end, span.end))
+    measured = period.cut_to(span)
     from_bills = bool(usage.is_billed(period)[0])
     average = None
     if zoom == Zoom.DAY:

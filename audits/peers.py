@@ -12,9 +12,9 @@ from audits.models import Comparison, GroupFigures, PeerFigures, Span
 from households import privacy
 from households.queries import participants
 from meters import extent, readings
-from meters.plausibility import Flags, Floats, Rulings, is_near_the_rest
+from meters.plausibility import Rulings, is_near_the_rest
 from meters.queries import rulings
-from meters.usage import WINDOW_DAYS, DailyUsage, Period
+from meters.usage import WINDOW_DAYS, DailyUsage, Flags, Floats, Period
 from modeling.queries import usage_revision
 
 PREPARED_DAYS = 2 * 366 + WINDOW_DAYS
@@ -29,6 +29,10 @@ Figures = PeerFigures | GroupFigures
 
 def revision() -> str:
     return hashlib.sha256((usage_revision() + groups.revision()).encode()).hexdigest()
+
+
+def is_outdated(comparison: Comparison | None) -> bool:
+    return comparison is None or comparison.revision != revision()
 
 
 def refresh() -> Comparison:

@@ -9,8 +9,7 @@ from households.models import Household
 from households.queries import participants
 from meters.curves import curves
 from meters.formats.clock import DAY, HOUR
-from meters.precedence import Floats
-from meters.usage import Period
+from meters.usage import Floats, Period
 
 FEWEST_DAYS = 5
 NIGHT = slice(0, 5)

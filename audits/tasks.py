@@ -16,8 +16,7 @@ def refresh_comparison(progress: Progress) -> None:
 
 @shared_task
 def watch_comparison() -> None:
-    newest = queries.newest_comparison()
-    if newest is None or newest.revision != peers.revision():
+    if peers.is_outdated(queries.newest_comparison()):
         enqueue_unless_failing(refresh_comparison, now=timezone.now())
 
 

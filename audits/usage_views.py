@@ -52,7 +52,7 @@ def grouping(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "questions": questions,
-        "is_outdated": comparison is None or comparison.revision != peers.revision(),
+        "is_outdated": peers.is_outdated(comparison),
         "groups": sorted(
             ((words, each) for each in shown if (words := groups.described(each, questions))),
             key=lambda group: group[0],

@@ -1,6 +1,5 @@
 """One home's use within its days, where it has readings by the hour or finer."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
@@ -12,10 +11,9 @@ from households.queries import current_study
 from meters import precedence
 from meters.days import midnights
 from meters.formats.clock import HOUR
-from meters.precedence import Floats
 from meters.readings import intervals_in, stored_days
-from meters.stays import Published, stays_of
-from meters.usage import MIN_COVERAGE, Period
+from meters.stays import Published, by_meter, stays_of
+from meters.usage import MIN_COVERAGE, Floats, Period
 
 STEPS = (900, 1800, HOUR)
 
@@ -48,12 +46,9 @@ class Curve:
 
 
 def curves(home: QuerySet[Household], period: Period) -> dict[date, Curve]:
-    stays = defaultdict(list)
-    for stay in stays_of(home):
-        stays[stay.meter].append(stay)
     edges = midnights(period.start, len(period), current_study().zone).tolist()
     found: dict[date, Curve] = {}
-    days = stored_days(stays, Published.of(home), period)
+    days = stored_days(by_meter(stays_of(home)), Published.of(home), period)
     for _, day, versions in sorted(days, key=lambda each: each[0].is_own):
         start, end = edges[(day - period.start).days :][:2]
         curve = Curve(start, end - start, intervals_in(versions))

@@ -33,7 +33,7 @@ def span_of(households: QuerySet[Household], within: Period = ALWAYS) -> Period 
         last_bill=_first(bills, "-last_day"),
     )
     known = _period_of([day for stay in found for day in stay[-4:]])
-    return known and Period(max(known.start, within.start), min(known.end, within.end))
+    return known and known.cut_to(within)
 
 
 def sends_energy_out() -> bool:

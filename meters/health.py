@@ -10,10 +10,10 @@ from django.db import transaction
 from jobs.registry import Progress
 from meters import extent, queries
 from meters.models import Checkup, Health
-from meters.plausibility import Floats, is_too_large
+from meters.plausibility import is_too_large
 from meters.readings import METERS_IN_A_QUERY, usage_of
 from meters.stays import Published, Stay
-from meters.usage import MIN_COVERAGE, Period
+from meters.usage import MIN_COVERAGE, Floats, Period
 
 CHECKED_DAYS = 90
 STALE_AFTER = timedelta(days=7)

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from meters.usage import Flags, Floats
 
 MAX_KWH_A_DAY = 500  # 21 kW, day and night
 MAX_TIMES_MEDIAN = 20

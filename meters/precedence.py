@@ -17,9 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from meters.formats.overlaps import rate_of_the_rest, what_is_left
 from meters.formats.rows import ESTIMATE, NET
-from meters.usage import MIN_COVERAGE
-
-Floats = NDArray[np.float64]
+from meters.usage import MIN_COVERAGE, Flags, Floats
 
 
 class Energy(NamedTuple):
@@ -84,11 +82,11 @@ def fill_from_bills(metered: Energy, billed: Energy, day_seconds: Floats) -> Ene
     )
 
 
-def takes_own(utility_coverage: ArrayLike, own_coverage: ArrayLike) -> NDArray[np.bool_]:
+def takes_own(utility_coverage: ArrayLike, own_coverage: ArrayLike) -> Flags:
     return np.less(utility_coverage, np.minimum(own_coverage, MIN_COVERAGE))
 
 
-def _is_estimate(periods: Floats) -> NDArray[np.bool_]:
+def _is_estimate(periods: Floats) -> Flags:
     return periods[:, 3].astype(int) & ESTIMATE > 0
 
 

@@ -15,15 +15,13 @@ from households.queries import current_study
 from meters import precedence
 from meters.days import day_of, midnights, unpack
 from meters.models import Bill, MeterDay
-from meters.precedence import Energy, Floats
-from meters.stays import Published, Stay, stays_of
-from meters.usage import MIN_COVERAGE, DailyUsage, Period
+from meters.precedence import Energy
+from meters.stays import Published, Stay, Stays, by_meter, stays_of
+from meters.usage import MIN_COVERAGE, DailyUsage, Floats, Period
 
 METERS_IN_A_QUERY = 500
 HOME_DAYS_IN_A_BATCH = 500_000
 DAY_FIELDS = ["import_kwh", "export_kwh", "import_seconds", "has_estimates", "intervals"]
-
-Stays = dict[int, list[Stay]]  # by meter
 
 
 def daily_usage(
@@ -58,17 +56,14 @@ def usage_of(
 ) -> DailyUsage:
     """From stays of which no two share a home's day."""
     rows = {home: row for row, home in enumerate(homes)}
-    by_meter: Stays = defaultdict(list)
-    for stay in stays:
-        if stay.home in rows:  # or it joined this very moment
-            by_meter[stay.meter].append(stay)
+    held = by_meter(stay for stay in stays if stay.home in rows)  # or it joined this very moment
 
     edges = midnights(period.start, len(period), current_study().zone).astype(float)
     day_seconds = np.diff(edges)
     metered, billed = np.zeros((2, len(Energy._fields), len(homes), len(period)))
-    meters = sorted(by_meter)
+    meters = sorted(held)
     for start in range(0, len(meters), METERS_IN_A_QUERY):
-        batch = {meter: by_meter[meter] for meter in meters[start : start + METERS_IN_A_QUERY]}
+        batch = {meter: held[meter] for meter in meters[start : start + METERS_IN_A_QUERY]}
         for stay, day, versions in stored_days(batch, published, period):
             column = (day - period.start).days
             metered[:, rows[stay.home], column] = _energy(versions, day_seconds[column], sent_out)

@@ -4,6 +4,7 @@ The large tables are never joined. Just after an import, PostgreSQL still believ
 and the plan that it then picks for a join takes minutes.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -26,6 +27,9 @@ class Stay(NamedTuple):
     is_own: bool = False
 
 
+Stays = dict[int, list[Stay]]  # by meter
+
+
 @dataclass(frozen=True)
 class Published:
     ranks: dict[int, int]  # by primary key, from the oldest
@@ -46,6 +50,13 @@ class Published:
 
 def stays_of(households: QuerySet[Household]) -> list[Stay]:
     return [Stay(*row) for row in holdings(households)]
+
+
+def by_meter(stays: Iterable[Stay]) -> Stays:
+    found = defaultdict(list)
+    for stay in stays:
+        found[stay.meter].append(stay)
+    return found
 
 
 def holdings(households: QuerySet[Household], **more: Any) -> Iterable[tuple[Any, ...]]:

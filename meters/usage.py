@@ -8,6 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
 WINDOW_DAYS = 28
 OUTCOME_DAYS = 30
 MIN_COVERAGE = 0.9
@@ -35,6 +38,9 @@ class Period:
         firsts = [day for day in [*self.days, self.end] if day.day == 1]
         return [Period(start, end) for start, end in pairwise(firsts)]
 
+    def cut_to(self, other: "Period") -> "Period":
+        return Period(max(self.start, other.start), min(self.end, other.end))
+
     def __len__(self) -> int:
         return (self.end - self.start).days
 
@@ -45,13 +51,13 @@ class DailyUsage:
 
     households: list[int]
     period: Period
-    kwh: NDArray[np.float64]
-    coverage: NDArray[np.float64]
-    from_bills: NDArray[np.bool_]
-    from_utility: NDArray[np.bool_]  # and not from the household itself
+    kwh: Floats
+    coverage: Floats
+    from_bills: Flags
+    from_utility: Flags  # and not from the household itself
 
     @property
-    def has_day(self) -> NDArray[np.bool_]:
+    def has_day(self) -> Flags:
         return self.coverage >= MIN_COVERAGE
 
     def within(self, period: Period) -> "DailyUsage":
@@ -64,29 +70,29 @@ class DailyUsage:
             self.households, shared, self.kwh[:, days], self.coverage[:, days], *flags
         )
 
-    def total(self, period: Period) -> NDArray[np.float64]:
+    def total(self, period: Period) -> Floats:
         """Each home's kWh, scaled up over small gaps; NaN where too much is missing."""
         days = self._days(period)
         share = self.coverage[:, days].sum(axis=1) / len(period)
         kwh = self.kwh[:, days].sum(axis=1)
         return np.divide(kwh, share, out=np.full_like(kwh, np.nan), where=share >= MIN_COVERAGE)
 
-    def kwh_a_day(self, period: Period) -> NDArray[np.float64]:
+    def kwh_a_day(self, period: Period) -> Floats:
         """Over however much of the period was measured; NaN if none was."""
         days = self._days(period)
         kwh, measured = self.kwh[:, days].sum(axis=1), self.coverage[:, days].sum(axis=1)
         return np.divide(kwh, measured, out=np.full_like(kwh, np.nan), where=measured > 0)
 
-    def outcome(self, last_day: date) -> NDArray[np.float64]:
+    def outcome(self, last_day: date) -> Floats:
         """kWh in 30 days, from four whole weeks so that every weekday counts alike."""
         return self.total(Period.window_to(last_day)) * OUTCOME_DAYS / WINDOW_DAYS
 
-    def metered(self, day: date) -> NDArray[np.float64]:
+    def metered(self, day: date) -> Floats:
         """One day's kWh. A bill says nothing about a single day."""
         period = Period.window_to(day, days=1)
         return np.where(self.is_billed(period), np.nan, self.total(period))
 
-    def is_billed(self, period: Period) -> NDArray[np.bool_]:
+    def is_billed(self, period: Period) -> Flags:
         return np.asarray(self.from_bills[:, self._days(period)].any(axis=1))
 
     def _days(self, period: Period) -> slice:

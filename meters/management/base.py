@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
 from households.management.base import StudyCommand
@@ -15,5 +14,3 @@ class FileCommand(StudyCommand):
             return super().execute(*args, **options)
         except BadFile as error:
             raise CommandError(error) from error
-        except ValidationError as error:
-            raise CommandError(error.messages[0]) from error

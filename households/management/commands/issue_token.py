@@ -1,8 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.exceptions import ValidationError
-from django.core.management import CommandError
 from django.utils import timezone
 
 from households import tokens
@@ -19,7 +17,4 @@ class Command(StudyCommand):
 
     def handle(self, *, email: str, name: str, feed: bool, **options: Any) -> None:
         account = self.account(email)
-        try:
-            self.stdout.write(tokens.issue(account, name, now=timezone.now(), feed_only=feed))
-        except ValidationError as error:
-            raise CommandError(error.messages[0]) from error
+        self.stdout.write(tokens.issue(account, name, now=timezone.now(), feed_only=feed))

@@ -2,7 +2,6 @@ from argparse import ArgumentParser
 from collections.abc import Iterable
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
 from households.management.base import StudyCommand
@@ -33,7 +32,4 @@ def _reissue(identifier: str) -> Invitation:
     meter = queries.meters().filter(identifier=identifier).first()
     if meter is None:
         raise CommandError(f"There is no meter {identifier!r}.")
-    try:
-        return operations.reissue(meter)
-    except ValidationError as error:
-        raise CommandError(error.messages[0]) from error
+    return operations.reissue(meter)

@@ -4,11 +4,11 @@ from typing import Any
 from django.core.management import CommandError
 from django.utils import timezone
 
+from households.management.base import StudyCommand
 from meters import importing, queries
-from meters.management.base import FileCommand
 
 
-class Command(FileCommand):
+class Command(StudyCommand):
     help = "Take back one of the utility's imports, so that what it replaced counts again."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
