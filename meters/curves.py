@@ -1,5 +1,7 @@
-"""One home's use within its days, where it has readings by the hour or finer."""
+"""Homes' use within their days, where they have readings by the hour or finer."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -10,7 +12,7 @@ from households.models import Household
 from households.queries import current_study
 from meters import precedence
 from meters.days import midnights
-from meters.formats.clock import HOUR
+from meters.formats.clock import DAY, HOUR
 from meters.readings import intervals_in, stored_days
 from meters.stays import Published, by_meter, stays_of
 from meters.usage import MIN_COVERAGE, Floats, Period
@@ -38,20 +40,42 @@ class Curve:
     def kwh(self, step: int, *, sent_out: bool = False) -> Floats:
         """NaN for a gap, and where a reading is too long to say when its energy was used."""
         edges = np.r_[np.arange(0, self.seconds, step), self.seconds]
+        if self._is_plain and not sent_out:
+            return precedence.between(self.periods, self.periods[:, 2], edges)
         energy = precedence.overlay(self.periods, edges, sent_out=sent_out)
         pieces = precedence.counting(self.periods, sent_out=sent_out)
         is_coarse = precedence.between(pieces, pieces[:, 3] > HOUR, edges) > 0
         is_known = energy.known_seconds >= MIN_COVERAGE * np.diff(edges)
         return np.where(is_known & ~is_coarse, energy.kwh, np.nan)
 
+    @property
+    def _is_plain(self) -> bool:
+        """One unbroken run of short import readings, as nearly every day is."""
+        start, end, kwh, _marks = self.periods.T
+        is_unbroken = start[0] == 0 and end[-1] == self.seconds and (start[1:] == end[:-1]).all()
+        return bool(is_unbroken and (end - start).max() <= HOUR and not np.signbit(kwh).any())
+
 
 def curves(home: QuerySet[Household], period: Period) -> dict[date, Curve]:
+    return next(iter(curves_by_home(home, period).values()), {})
+
+
+def curves_by_home(homes: QuerySet[Household], period: Period) -> dict[int, dict[date, Curve]]:
     edges = midnights(period.start, len(period), current_study().zone).tolist()
-    found: dict[date, Curve] = {}
-    days = stored_days(by_meter(stays_of(home)), Published.of(home), period)
-    for _, day, versions in sorted(days, key=lambda each: each[0].is_own):
+    by_home: dict[int, dict[date, Curve]] = defaultdict(dict)
+    days = stored_days(by_meter(stays_of(homes)), Published.of(homes), period)
+    for stay, day, versions in sorted(days, key=lambda each: each[0].is_own):
         start, end = edges[(day - period.start).days :][:2]
-        curve = Curve(start, end - start, intervals_in(versions))
+        curve, found = Curve(start, end - start, intervals_in(versions)), by_home[stay.home]
         if day not in found or precedence.takes_own(found[day].coverage, curve.coverage):
             found[day] = curve
-    return found
+    return by_home
+
+
+def by_the_clock(days: Mapping[date, Curve], period: Period, step: int) -> Floats:
+    """Days × steps of kWh. NaN for a gap, and for a day on which the clocks changed."""
+    kwh = np.full((len(period), DAY // step), np.nan)
+    for day, curve in days.items():
+        if curve.seconds == DAY:
+            kwh[(day - period.start).days] = curve.kwh(step)
+    return kwh

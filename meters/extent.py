@@ -3,14 +3,17 @@
 from datetime import date, timedelta
 
 from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Length
 
 from households.models import Household
+from meters.days import PACKED
 from meters.models import Bill, Meter, MeterDay, Occupancy
 from meters.readings import daily_usage
 from meters.stays import Published, holdings
 from meters.usage import Period
 
 SEARCHED_DAYS = 45
+READINGS_IN_A_FINE_DAY = 20
 ALWAYS = Period(date.min, date.max)
 
 
@@ -63,6 +66,24 @@ def newest_days(households: QuerySet[Household], *, before: date = date.max) -> 
     return newest
 
 
+def newest_fine_days(households: QuerySet[Household]) -> dict[int, date]:
+    """For each home that has readings by the hour or finer, the newest day with them."""
+    days, _bills = _within_stay(households, ALWAYS)
+    fine = days.alias(size=Length("intervals")).filter(
+        size__gte=READINGS_IN_A_FINE_DAY * PACKED.itemsize
+    )
+    found = holdings(households, last_day=_first(fine, "-day"))
+    return dict(sorted((home, day) for home, *_stay, day in found if day))
+
+
+def residents(households: QuerySet[Household]) -> QuerySet[Household]:
+    """Those who have moved out get no more readings, and must not hold a window back."""
+    moved_out = Occupancy.objects.exclude(
+        household__in=Occupancy.objects.filter(end=None).values("household")
+    )
+    return households.exclude(pk__in=moved_out.values("household"))
+
+
 def newest_by_meter() -> list[tuple[int, date | None, date | None]]:
     """Each meter, with its newest metered day and the last day of its newest bill."""
     theirs = Published.of().condition & Q(meter=OuterRef("pk"))
@@ -72,11 +93,7 @@ def newest_by_meter() -> list[tuple[int, date | None, date | None]]:
 
 def newest_common_day(households: QuerySet[Household]) -> date | None:
     """The newest day that most of the homes with readings have; failing that, the fullest."""
-    # Those who have moved out get no more readings, and must not hold the window back.
-    moved_out = Occupancy.objects.exclude(
-        household__in=Occupancy.objects.filter(end=None).values("household")
-    )
-    resident = households.exclude(pk__in=moved_out.values("household"))
+    resident = residents(households)
     if newest := newest_days(resident):
         households = resident
     else:

@@ -15,7 +15,7 @@ from modeling import queries
 from modeling.analyses import document, downloads, starting
 from modeling.analyses.forms import PAPERS_DAYS, AnalysisForm, RepeatForm
 from modeling.analyses.report import Report
-from modeling.methods.expost.progress import Stage
+from modeling.methods.expost.stages import Stage
 from modeling.models import Analysis
 
 STAGES = {

@@ -9,7 +9,8 @@ from modeling.methods.expost import cohort, effects, published, skill
 from modeling.methods.expost.evidence import weigh_evidence
 from modeling.methods.expost.findings import Findings, QuestionResult
 from modeling.methods.expost.groups import splits
-from modeling.methods.expost.progress import Progress, Stage
+from modeling.methods.expost.stages import Stage
+from modeling.methods.progress import Progress
 from modeling.methods.survey import Survey
 
 

@@ -11,7 +11,7 @@ from households.privacy import is_crowd
 from modeling.methods.expost import forest
 from modeling.methods.expost.findings import Effect, Group, Interval
 from modeling.methods.expost.groups import Split
-from modeling.methods.expost.progress import Progress, part_of
+from modeling.methods.progress import Progress, part_of
 from modeling.methods.survey import Floats, Indices, Survey
 
 # TreeSHAP on every home and tree would cost as much as ten forests.

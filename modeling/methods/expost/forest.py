@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 
-from modeling.methods.expost.progress import Progress
+from modeling.methods.progress import Progress
 from modeling.methods.survey import Feature, Floats, Survey, feature_matrix
 
 NODE_SIZE = 5

@@ -10,7 +10,7 @@ from households.privacy import is_crowd
 from modeling.methods.expost import forest
 from modeling.methods.expost.cutoff import cutoff_grid
 from modeling.methods.expost.findings import Cutoff, ExpertShare, Published
-from modeling.methods.expost.progress import Progress, equal_parts
+from modeling.methods.progress import Progress, equal_parts
 from modeling.methods.survey import Floats, Survey, feature_matrix
 
 FORESTS = 10

@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold
 from modeling.methods.audit import FOLDS, METHODS
 from modeling.methods.expost import forest
 from modeling.methods.expost.findings import Interval, Learner, Skill
-from modeling.methods.expost.progress import Progress, equal_parts
+from modeling.methods.progress import Progress, equal_parts
 from modeling.methods.screening import MIN_ANSWERS
 from modeling.methods.survey import Floats, Survey, feature_matrix
 from modeling.methods.taming import robust_scaling

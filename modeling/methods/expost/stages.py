@@ -1,10 +1,8 @@
 """The stages of an analysis, and the share of its time that each one takes."""
 
-from collections.abc import Callable
 from enum import Enum
 
-# Takes the share that is done. It may raise, to stop the analysis.
-Progress = Callable[[float], object]
+from modeling.methods.progress import Progress, part_of
 
 
 class Stage(Enum):
@@ -19,11 +17,3 @@ class Stage(Enum):
 
     def of(self, progress: Progress) -> Progress:
         return part_of(progress, *self.value)
-
-
-def part_of(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share: progress(start + share * (end - start))
-
-
-def equal_parts(progress: Progress, count: int) -> list[Progress]:
-    return [part_of(progress, step / count, (step + 1) / count) for step in range(count)]

@@ -1,0 +1,84 @@
+"""What a forest sees of a week.
+
+Every feature is the average of one measure over a few of the week's 168 hours, so whatever is
+attributed to it can be traced back to days and hours. Ramps and autocorrelation are left out:
+they predict no better, and they make every hour matter, so that none can be pointed at.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from modeling.methods.patterns.weeks import DAYS, HOURS, WORKDAYS, Curves
+
+Matrix = NDArray[np.float32]
+
+FLOOR_KWH = 0.02  # keeps ratios finite in an hour without use
+WEEKS_AT_ONCE = 2000
+
+
+def _windows(*, days: int, hours: int) -> Matrix:
+    """Windows × the week's hours, which divide the day."""
+    windows = np.zeros((HOURS // hours, DAYS, HOURS), np.float32)
+    windows[:, :days] = np.eye(HOURS // hours).repeat(hours, axis=1)[:, None]
+    return windows.reshape(len(windows), -1)
+
+
+def _mean(kwh: Curves) -> Curves:
+    return np.nanmean(kwh, axis=(1, 2), keepdims=True) + FLOOR_KWH
+
+
+def _level(kwh: Curves) -> Curves:
+    return kwh
+
+
+def _share(kwh: Curves) -> Curves:
+    return np.log(kwh / _mean(kwh) + FLOOR_KWH)
+
+
+def _bump(kwh: Curves) -> Curves:
+    return kwh - (np.roll(kwh, 2, axis=2) + np.roll(kwh, -2, axis=2)) / 2
+
+
+def _above_other_days(kwh: Curves) -> Curves:
+    return kwh - np.nanmean(kwh, axis=1, keepdims=True)
+
+
+def _irregularity(kwh: Curves) -> Curves:
+    return abs(_above_other_days(kwh)) / _mean(kwh)
+
+
+EACH_HOUR = _windows(days=DAYS, hours=1)
+MEASURES = {
+    _level: EACH_HOUR,
+    _share: EACH_HOUR,
+    _bump: EACH_HOUR,
+    _irregularity: EACH_HOUR,
+    _above_other_days: _windows(days=WORKDAYS, hours=2),  # so, workdays against the weekend
+}
+WINDOWS = np.vstack(list(MEASURES.values()))
+MEASURE_OF = np.repeat(np.arange(len(MEASURES)), [len(windows) for windows in MEASURES.values()])
+
+
+def measures(kwh: Curves) -> Matrix:
+    """Weeks × measures × the week's hours; NaN on a missing day."""
+    return np.stack([measure(kwh).reshape(-1, DAYS * HOURS) for measure in MEASURES], axis=1)
+
+
+def features(kwh: Curves) -> Matrix:
+    """Weeks × features."""
+    batches = np.split(kwh, range(WEEKS_AT_ONCE, len(kwh), WEEKS_AT_ONCE))
+    return np.vstack([_averages(measures(batch)) for batch in batches])
+
+
+def departures(kwh: Curves, usual: Matrix) -> Matrix:
+    """Weeks × features × the week's hours: what each hour adds to a feature, beyond the `usual`."""
+    measured = measures(kwh)
+    shares = WINDOWS * ~np.isnan(measured[:, :1])
+    shares /= shares.sum(axis=-1, keepdims=True)
+    return np.nan_to_num(measured - usual)[:, MEASURE_OF] * shares
+
+
+def _averages(measured: Matrix) -> Matrix:
+    is_known, values = ~np.isnan(measured[:, 0]), np.nan_to_num(measured)
+    totals = [values[:, place] @ windows.T for place, windows in enumerate(MEASURES.values())]
+    return np.hstack(totals) / (is_known @ WINDOWS.T)

@@ -1,0 +1,75 @@
+"""From weeks and answers to scores, explanations and guesses."""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+import pandas as pd
+
+from modeling.methods.patterns.explainers import EXPLAINERS
+from modeling.methods.patterns.features import features
+from modeling.methods.patterns.forest import CrossFit
+from modeling.methods.patterns.quality import assess, best_first
+from modeling.methods.patterns.results import Found, Guess, Skill
+from modeling.methods.patterns.skill import is_sure, skill_of
+from modeling.methods.patterns.weeks import Rows, Weeks
+from modeling.methods.progress import Progress, equal_parts, part_of
+
+FIRST_TREES = 30
+TREES = 150
+WORTH_GROWING = 0.58  # as an AUC. Most questions leave no trace in a curve, and stop here.
+MOST_ASSESSED_ON_A_SIDE = 75
+
+
+def fit_patterns(
+    weeks: Weeks,
+    answers: pd.DataFrame,
+    *,
+    guess: Collection[str] = (),
+    seed: int = 0,
+    progress: Progress = lambda share: None,
+) -> Iterator[Found]:
+    """`answers` has a row for each home and a column of 1, 0 or NaN for each question to try.
+
+    Yields a result for each in turn. Homes get guesses only for the questions in `guess`.
+    """
+    described, tried = features(weeks.kwh), len(answers.columns)
+    for key, report in zip(answers.columns, equal_parts(progress, tried), strict=True):
+        report(0)
+        fit = CrossFit.plant(weeks, described, answers[key].to_numpy(float), seed)
+        skill = grow(fit, questions_tried=tried)
+        if not skill.beats_chance:
+            yield Found(skill, [], [])
+            continue
+        report(0.2)
+        sample = _sample(fit, np.random.default_rng(seed))
+        qualities = best_first([assess(name, fit, sample, seed) for name in EXPLAINERS])
+        guesses = _guesses(fit, qualities[0].explainer, seed, part_of(report, 0.6, 1))
+        yield Found(skill, qualities, list(guesses) if key in guess else [])
+
+
+def grow(fit: CrossFit, *, questions_tried: int) -> Skill:
+    homes = fit.answered
+    for trees in (FIRST_TREES, TREES):
+        fit.grow(trees)
+        says_yes, scores = fit.answers[homes] == 1, fit.scores(homes)[homes]
+        skill = skill_of(says_yes, scores, questions_tried=questions_tried)
+        if skill.auc < WORTH_GROWING:
+            break
+    return skill
+
+
+def _sample(fit: CrossFit, rng: np.random.Generator) -> Rows:
+    homes = rng.permutation(fit.answered)
+    sides = (homes[fit.answers[homes] == answer] for answer in (0, 1))
+    return np.concatenate([side[:MOST_ASSESSED_ON_A_SIDE] for side in sides])
+
+
+def _guesses(fit: CrossFit, explainer: str, seed: int, progress: Progress) -> Iterator[Guess]:
+    scores = fit.scores(fit.weeks.homes)
+    sure = np.flatnonzero(is_sure(scores, fit.answers))
+    for done, (fold, weeks) in enumerate(fit.out_of_fold(sure)):
+        progress(done / len(fit.folds))
+        by_week = EXPLAINERS[explainer](fold, weeks.kwh, np.random.default_rng(seed))
+        for home, hours in zip(weeks.homes, weeks.by_home(by_week.sum(axis=1)), strict=True):
+            score = float(scores[home])
+            yield Guess(int(home), score >= 0.5, round(score, 4), hours.round(5).tolist())

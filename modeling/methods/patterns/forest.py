@@ -1,0 +1,103 @@
+"""Cross-validated forests. No home is ever judged by a forest that saw one of its weeks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import StratifiedKFold
+
+from modeling.methods.patterns.features import Matrix, features, measures
+from modeling.methods.patterns.weeks import Rows, Weeks
+from modeling.methods.survey import Floats
+
+FOLDS = 5
+# These bound a tree's cost, to grow and to explain, whatever the size of the study.
+MOST_WEEKS_FOR_A_TREE = 1500
+MOST_LEAVES = 48
+WEEKS_FOR_THE_USUAL = 1000
+
+
+@dataclass(frozen=True)
+class Fold:
+    forest: RandomForestClassifier
+    taught: Weeks
+    held_out: Rows  # also its share of the homes that gave no answer
+
+    def scores(self, weeks: Weeks, described: Matrix | None = None) -> Floats:
+        """For each home, from 0 for no to 1 for yes: the average of its weeks."""
+        return weeks.by_home(self.votes(features(weeks.kwh) if described is None else described))
+
+    def votes(self, described: Matrix) -> Floats:
+        return self.forest.predict_proba(described)[:, 1]
+
+    @cached_property
+    def usual(self) -> Matrix:
+        """Each measure in each hour of the week, among the homes that the forest learned from."""
+        step = -(-len(self.taught.kwh) // WEEKS_FOR_THE_USUAL)
+        measured = np.ma.masked_invalid(measures(self.taught.kwh[::step]))
+        return measured.mean(axis=0).filled(measured.mean(axis=(0, 2))[:, None]).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class CrossFit:
+    weeks: Weeks
+    described: Matrix  # the weeks' features
+    answers: Floats  # by home: 1, 0 or NaN
+    folds: list[Fold]
+
+    @classmethod
+    def plant(cls, weeks: Weeks, described: Matrix, answers: Floats, seed: int) -> Self:
+        """Split the homes. The forests have no trees yet."""
+        homes = weeks.homes
+        answered, silent = homes[~np.isnan(answers[homes])], homes[np.isnan(answers[homes])]
+        splits = StratifiedKFold(FOLDS, shuffle=True, random_state=seed)
+        folds = [
+            Fold(
+                _forest(seed), weeks.only(answered[taught]), np.r_[answered[out], silent[n::FOLDS]]
+            )
+            for n, (taught, out) in enumerate(splits.split(answered, answers[answered]))
+        ]
+        return cls(weeks, described, answers, folds)
+
+    @property
+    def answered(self) -> Rows:
+        homes = self.weeks.homes
+        return homes[~np.isnan(self.answers[homes])]
+
+    def grow(self, trees: int) -> None:
+        """Growing in steps gives the same trees as growing at once."""
+        for fold in self.folds:
+            says_yes = self.answers[fold.taught.home].astype(int)
+            # Each home counts once, however many weeks it has, and each answer half.
+            weight = 1 / np.bincount(fold.taught.home)[fold.taught.home]
+            weight /= np.bincount(says_yes, weight)[says_yes]
+            size = min(len(says_yes), MOST_WEEKS_FOR_A_TREE)
+            fold.forest.set_params(n_estimators=trees, max_samples=size, n_jobs=-1)
+            fold.forest.fit(self._described(fold.taught), says_yes, weight * len(weight) / 2)
+            # Threads would add up the trees' votes in any order, and so change the last digits.
+            fold.forest.set_params(n_jobs=1)
+
+    def scores(self, homes: Rows) -> Floats:
+        """By home, and NaN for all others."""
+        scores = np.full(len(self.answers), np.nan)
+        for fold, weeks in self.out_of_fold(homes):
+            scores[weeks.homes] = fold.scores(weeks, self._described(weeks))
+        return scores
+
+    def out_of_fold(self, homes: Rows) -> Iterator[tuple[Fold, Weeks]]:
+        """These homes' weeks, each with the forest that may judge them."""
+        for fold in self.folds:
+            if (theirs := np.intersect1d(fold.held_out, homes)).size:
+                yield fold, self.weeks.only(theirs)
+
+    def _described(self, weeks: Weeks) -> Matrix:
+        return self.described[np.isin(self.weeks.home, weeks.homes)]
+
+
+def _forest(seed: int) -> RandomForestClassifier:
+    return RandomForestClassifier(
+        min_samples_leaf=3, max_leaf_nodes=MOST_LEAVES, warm_start=True, random_state=seed
+    )

@@ -1,0 +1,97 @@
+"""Scoring an explainer: faithfulness, stability and continuity."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from modeling.methods.patterns.explainers import EXPLAINERS
+from modeling.methods.patterns.forest import CrossFit, Fold
+from modeling.methods.patterns.results import Quality
+from modeling.methods.patterns.weeks import HOURS, Rows, Weeks
+from modeling.methods.survey import Flags, Floats
+
+TOP_HOURS = 3
+RANDOM_DRAWS = 10
+NOISE = 0.05
+AS_FAITHFUL = 0.9
+
+
+def assess(explainer: str, fit: CrossFit, homes: Rows, seed: int) -> Quality:
+    measured, tables = zip(
+        *(_measure(explainer, fold, weeks, seed) for fold, weeks in fit.out_of_fold(homes)),
+        strict=True,
+    )
+    by_home, table = pd.concat(measured), np.vstack(tables)
+    says_yes = fit.answers[by_home.index] == 1
+    return Quality(
+        explainer,
+        len(by_home),
+        **{str(name): float(mean) for name, mean in by_home.mean().items()},
+        table=(table[says_yes].mean(axis=0) - table[~says_yes].mean(axis=0)).round(6).tolist(),
+    )
+
+
+def best_first(qualities: Sequence[Quality]) -> list[Quality]:
+    """Steadiness is no virtue in a wrong explanation, so it only settles a close race."""
+    enough = AS_FAITHFUL * max(each.faithfulness for each in qualities)
+    return sorted(
+        qualities,
+        key=lambda each: (each.faithfulness >= enough, each.stability + each.continuity),
+        reverse=True,
+    )
+
+
+def mirrored(weeks: Weeks, hours: Flags) -> Weeks:
+    """With each home's chosen hours reflected about its mean, on every day. No use is negative."""
+    place = weeks.homes.searchsorted(weeks.home)
+    mean = weeks.typical_days().mean(axis=1)[place, None, None]
+    kwh = np.where(hours[place, None], np.maximum(2 * mean - weeks.kwh, 0), weeks.kwh)
+    return replace(weeks, kwh=kwh.astype(np.float32))
+
+
+def stability(toward_its_class: Floats, has_day: Flags) -> float:
+    """The share of top hours that two days have in common; 1/8 by chance.
+
+    The days are from different weeks, since those of one week share a single prediction.
+    """
+    tops = (_top(toward_its_class) * has_day[..., None]).sum(axis=1)  # weeks × hours
+    days = has_day.sum(axis=1)
+    shared = (tops.sum(axis=0) ** 2).sum() - (tops**2).sum()
+    return float(shared / (days.sum() ** 2 - (days**2).sum()) / TOP_HOURS)
+
+
+def _measure(explainer: str, fold: Fold, weeks: Weeks, seed: int) -> tuple[pd.DataFrame, Floats]:
+    """Each home's scores, and its attributions by day and hour."""
+    explain, rng = EXPLAINERS[explainer], np.random.default_rng([seed, *weeks.homes[:1]])
+    noisy = weeks.kwh * rng.lognormal(0, NOISE, weeks.kwh.shape).astype(np.float32)
+    by_week, if_noisy = (
+        explain(fold, kwh, np.random.default_rng(seed)) for kwh in (weeks.kwh, noisy)
+    )
+    hours, noisy_hours = (weeks.by_home(each.sum(axis=1)) for each in (by_week, if_noisy))
+
+    score = fold.scores(weeks)
+    side = np.where(score >= 0.5, 1, -1)
+    top = fold.scores(mirrored(weeks, _top(side[:, None] * hours)))
+    draws = _top(rng.random((RANDOM_DRAWS, len(score), HOURS)))
+    random = np.array([fold.scores(mirrored(weeks, draw)) for draw in draws])
+
+    has_day = ~np.isnan(weeks.kwh[..., 0])
+    size = (abs(hours) + abs(noisy_hours)).sum(axis=1)
+    scores = {
+        "moved_by_top": abs(top - score),
+        "moved_by_random": abs(random - score).mean(axis=0),
+        "flipped_by_top": (top >= 0.5) != (score >= 0.5),
+        "flipped_by_random": ((random >= 0.5) != (score >= 0.5)).mean(axis=0),
+        "stability": [
+            stability(way * by_week[weeks.home == home], has_day[weeks.home == home])
+            for home, way in zip(weeks.homes, side, strict=True)
+        ],
+        "continuity": 1 - abs(hours - noisy_hours).sum(axis=1) / np.maximum(size, 1e-12),
+    }
+    return pd.DataFrame(scores, weeks.homes), weeks.by_home(by_week)
+
+
+def _top(by_hour: Floats) -> Flags:
+    return (-by_hour).argsort(axis=-1, kind="stable").argsort(axis=-1) < TOP_HOURS
