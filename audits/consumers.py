@@ -1,6 +1,7 @@
 from audits import queries
 from households.queries import household_of
 from jobs.relay import EditionConsumer
+from modeling.patterns import queries as pattern_queries
 
 
 class AuditConsumer(EditionConsumer):
@@ -8,3 +9,7 @@ class AuditConsumer(EditionConsumer):
 
     def is_allowed(self) -> bool:
         return household_of(self.scope["user"]) is not None
+
+
+class DayConsumer(AuditConsumer):
+    edition = staticmethod(pattern_queries.edition)

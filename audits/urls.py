@@ -1,6 +1,8 @@
 from django.urls import path
 
 from audits import consumers, usage_views, views
+from audits.day import views as day
+from audits.tips import views as tips
 
 urlpatterns = [
     path("usage/", usage_views.usage, name="usage"),
@@ -9,5 +11,16 @@ urlpatterns = [
     path("audit/glance/", views.glance, name="glance"),
     path("learned/", views.what_we_learned, name="learned"),
     path("audit/what-if/<int:question_id>/", views.what_if, name="what_if"),
+    path("day/", day.day, name="day"),
+    path("day/guesses/<int:question_id>/", day.react, name="react"),
+    path("day/tips/", tips.my_tips, name="my_tips"),
+    path("day/tips/<int:tip_id>/", tips.mark, name="mark_tip"),
+    path("patterns/views/", day.variants, name="day_variants"),
+    path("tips/", tips.library, name="tips"),
+    path("tips/add/", tips.edit, name="add_tip"),
+    path("tips/<int:tip_id>/", tips.edit, name="edit_tip"),
 ]
-websocket_urlpatterns = [path("ws/audit/", consumers.AuditConsumer.as_asgi(), name="ws_audit")]
+websocket_urlpatterns = [
+    path("ws/audit/", consumers.AuditConsumer.as_asgi(), name="ws_audit"),
+    path("ws/day/", consumers.DayConsumer.as_asgi(), name="ws_day"),
+]

@@ -8,6 +8,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from audits import learned, news, queries
 from audits.explanation import audit_of
+from audits.tips import choosing
 from households import privacy
 from households.access import for_household
 from households.models import Household
@@ -25,6 +26,7 @@ def audit(request: HttpRequest, household: Household) -> HttpResponse:
     context["has_own_readings"] = published_imports().filter(owner=household).exists()
     if explained and explained.cards:
         news.note_audit_seen(household)
+        context["tips"] = choosing.for_cards(household)
     return render(request, "audits/audit.html", context)
 
 

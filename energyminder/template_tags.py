@@ -1,6 +1,7 @@
 """Tags and filters that every template has."""
 
 import math
+from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
@@ -49,6 +50,11 @@ def wants_mail(user: User, topic: str) -> bool:
 
 
 @register.filter
+def at(mapping: Mapping[object, object], key: object) -> object:
+    return mapping.get(key)
+
+
+@register.filter
 def amount(number: float) -> str:
     return number_format(f"{number:.1f}".removesuffix(".0"), force_grouping=True)
 
@@ -63,6 +69,11 @@ def kwh(number: float) -> str:
 def percent(share: float) -> int:
     """Rounded down, so that 100 means all of it."""
     return math.floor(100 * share + 1e-6)
+
+
+@register.filter
+def share(number: float) -> str:
+    return _("%(percent)d%%") % {"percent": round(100 * number)}
 
 
 @register.filter

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-Look = Literal["bars", "other bars", "dots", "other dots", "range", "average", "efficient", "line"]
+Look = Literal[
+    "bars", "other bars", "dots", "other dots", "range", "average", "efficient", "line", "wedges"
+]
 Value = float | tuple[float, float] | None
 
 
@@ -27,13 +29,18 @@ class Chart:
     names_axis: bool = False  # with the heading, where the labels do not speak for themselves
     all_labels: bool = False  # otherwise they are thinned out to fit
     gaps: Sequence[int] = ()  # the places where readings are missing, which are shaded
+    marked: Sequence[int] = ()  # the places that the text beside it is about
+    is_clock: bool = False  # the labels are the times of one day
 
     @property
     def spec(self) -> dict[str, Any]:
         return asdict(self)
 
     @property
-    def rows(self) -> list[tuple[str, tuple[Value, ...], bool]]:
+    def rows(self) -> list[tuple[str, tuple[Value, ...], bool, bool]]:
+        """Label, values, whether readings are missing, and whether it is marked."""
         cells = zip(*(series.values for series in self.series), strict=True)
-        is_gap = (place in self.gaps for place in range(len(self.labels)))
-        return list(zip(self.labels, cells, is_gap, strict=True))
+        return [
+            (label, values, place in self.gaps, place in self.marked)
+            for place, (label, values) in enumerate(zip(self.labels, cells, strict=True))
+        ]

@@ -6,6 +6,8 @@ DEFAULT_TEXT = _(
     "We store your email address, your answers, and the readings that you link or add.\n"
     "We use them to compare your home with others and to learn what goes with using more or "
     "less electricity.\n"
+    "If your meter is read by the hour, we may guess things from it, such as how you cook. "
+    "Only you see such a guess.\n"
     "Other households never see your name, answers or readings. They see only figures for "
     "groups of at least 15 homes, and any question of yours that we approve, without your name.\n"
     "The people who run the study can see its data. They publish only results for groups.\n"

@@ -35,8 +35,8 @@ def enqueue_for(kind: JobKind, record: JobRecord, **settings: Any) -> None:
 
 
 def enqueue_unless_failing(kind: JobKind, *, now: datetime) -> None:
-    """For the schedule, which would otherwise repeat a failure every few seconds."""
-    failures = Job.objects.filter(kind=kind.name, status=Status.FAILED)
+    """For the schedule, which would otherwise repeat a failed or cancelled job in seconds."""
+    failures = Job.objects.filter(kind=kind.name, status__in=[Status.FAILED, Status.CANCELLED])
     if not failures.filter(finished_at__gt=now - REST_AFTER_FAILURE).exists():
         enqueue(kind)
 

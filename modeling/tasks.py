@@ -8,6 +8,7 @@ from jobs.registry import Progress, job
 from modeling import operations, queries
 from modeling.analyses import running
 from modeling.models import Analysis
+from modeling.patterns import fitting, schedule
 
 
 @job(_("Refit the audit"), Lane.QUICK)
@@ -24,3 +25,14 @@ def run_analysis(progress: Progress, pk: int) -> None:
 def watch_audit() -> None:
     if queries.stale_methods():
         enqueue_unless_failing(refit_audit, now=timezone.now())
+
+
+@job(_("Refit the daily patterns"), Lane.LONG)
+def refit_patterns(progress: Progress) -> None:
+    fitting.refit(progress=progress)
+
+
+@shared_task
+def watch_patterns() -> None:
+    if schedule.is_due(now=timezone.now()):
+        enqueue_unless_failing(refit_patterns, now=timezone.now())

@@ -2,6 +2,7 @@ from django.urls import path
 
 from modeling import views
 from modeling.analyses import views as analyses
+from modeling.patterns import views as patterns
 
 urlpatterns = [
     path("models/", views.fits, name="fits"),
@@ -10,4 +11,8 @@ urlpatterns = [
     path("analyses/<int:analysis_id>/cancel/", analyses.cancel, name="cancel_analysis"),
     path("analyses/<int:analysis_id>/repeat/", analyses.repeat, name="repeat_analysis"),
     path("analyses/<int:analysis_id>/files/<str:name>", analyses.download, name="analysis_file"),
+    path("patterns/", patterns.patterns, name="patterns"),
+    path("patterns/<int:question_id>/", patterns.pattern, name="pattern"),
+    path("guesses/", patterns.guessable, name="guessable"),
+    path("guesses/<int:question_id>/", patterns.decide_on_guesses, name="decide_on_guesses"),
 ]

@@ -55,6 +55,7 @@ def edit(edited: Question, *, by: User | None, now: datetime) -> None:
         if queries.is_frozen(stored):
             raise MeaningChanged
         stored.version += 1
+        changes |= {"may_be_guessed": False, "homes_if_yes": "", "homes_if_no": ""}
     if any(getattr(stored, name) != value for name, value in changes.items()):
         decide(stored, Action.EDITED, by, now, **changes)
 
@@ -119,6 +120,29 @@ def pin(question: Question, *, pinned: bool, by: User, now: datetime) -> None:
     if stored.is_pinned != pinned:
         stored.is_pinned = pinned
         decide(stored, Action.PINNED if pinned else Action.UNPINNED, by, now)
+
+
+@transaction.atomic
+def allow_guesses(
+    question: Question, homes_if_yes: str = "", homes_if_no: str = "", *, by: User, now: datetime
+) -> None:
+    """The two phrases each complete “looks like homes that …”."""
+    stored = lock(question, Status.APPROVED)
+    if not queries.yes_no_questions().filter(pk=stored.pk).exists():
+        raise ValidationError(_("Only a yes/no question that models may use can be guessed."))
+    wanted: dict[str, Any] = {
+        "may_be_guessed": True,
+        "homes_if_yes": homes_if_yes,
+        "homes_if_no": homes_if_no,
+    }
+    if any(getattr(stored, name) != value for name, value in wanted.items()):
+        decide(stored, Action.GUESSES_ON, by, now, **wanted)
+
+
+@transaction.atomic
+def stop_guesses(question: Question, *, by: User, now: datetime) -> None:
+    if (stored := lock(question)).may_be_guessed:
+        decide(stored, Action.GUESSES_OFF, by, now, may_be_guessed=False)
 
 
 @transaction.atomic

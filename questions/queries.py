@@ -7,7 +7,17 @@ from django.db.models.functions import Coalesce
 
 from households.models import Household
 from households.queries import participants
-from questions.models import Answer, AnswerEvent, Decision, Question, Report, Showing, State, Status
+from questions.models import (
+    Answer,
+    AnswerEvent,
+    Decision,
+    Kind,
+    Question,
+    Report,
+    Showing,
+    State,
+    Status,
+)
 
 
 def open_questions() -> QuerySet[Question]:
@@ -27,6 +37,14 @@ def answerable() -> QuerySet[Question]:
 
 def modelled_questions() -> QuerySet[Question]:
     return open_questions().filter(restates_usage=False)
+
+
+def yes_no_questions() -> QuerySet[Question]:
+    return modelled_questions().filter(kind=Kind.YES_NO)
+
+
+def guessable_questions() -> QuerySet[Question]:
+    return yes_no_questions().filter(may_be_guessed=True)
 
 
 def unseen_questions(household: Household) -> QuerySet[Question]:

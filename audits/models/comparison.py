@@ -1,7 +1,6 @@
 from django.db import models
 from django.utils import timezone
 
-from households.models import Household
 from questions.models import Question
 
 
@@ -45,18 +44,6 @@ class PeerFigures(models.Model):
 
     def __str__(self) -> str:
         return f"{self.span} to {self.last_day}"
-
-
-class Heard(models.Model):
-    """What a household knows already, so that the rest can be shown to it as new."""
-
-    household = models.OneToOneField(Household, models.CASCADE, primary_key=True)
-    saw_audit = models.BooleanField(default=False)
-    was_mailed_audit = models.BooleanField(default=False)
-    findings = models.JSONField(default=list)  # their questions' keys
-
-    def __str__(self) -> str:
-        return f"Heard by household {self.household_id}"
 
 
 class GroupingQuestion(models.Model):

@@ -3,10 +3,13 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.routers import SimpleRouter
 
 from audits.api import Findings, MyAudit, MyHistory, MyUsage
+from audits.day.api import MyDay, MyReaction
+from audits.tips.api import MyMark, MyTips
 from energyminder.exports.api import Exports
 from households.api import Me
 from meters.uploads.api import Feed
 from modeling.analyses.api import Analyses
+from modeling.patterns.api import Patterns
 from questions.api.household import Answers, Questions
 from questions.api.moderation import Decisions, ModeratedQuestions
 
@@ -29,6 +32,11 @@ urlpatterns = [
     path("usage/", MyUsage.as_view(), name="usage"),
     path("usage/history/", MyHistory.as_view(), name="history"),
     path("audit/", MyAudit.as_view(), name="audit"),
+    path("day/", MyDay.as_view(), name="day"),
+    path("day/guesses/<int:question_id>/", MyReaction.as_view(), name="react"),
+    path("tips/", MyTips.as_view(), name="tips"),
+    path("tips/<int:tip_id>/", MyMark.as_view(), name="mark_tip"),
+    path("patterns/", Patterns.as_view(), name="patterns"),
     path("findings/", Findings.as_view(), name="findings"),
     path("moderation/log/", Decisions.as_view(), name="decisions"),
     *router.urls,

@@ -9,11 +9,12 @@ from django.db import transaction
 
 from audits import groups, peers
 from energyminder import linking
-from energyminder.demo import crowd, load, town
+from energyminder.demo import advice, crowd, load, town
 from energyminder.demo.roles import ROLES, email_of
 from households.models import Household, Role, Study, User
 from households.operations import give_consent
 from households.queries import current_consent_text, current_study
+from jobs.operations import enqueue
 from meters.formats.readings import Readings
 from meters.formats.sources import Source
 from meters.importing import store_readings
@@ -25,6 +26,7 @@ from modeling.analyses.forms import PAPERS_DAYS
 from modeling.models import Analysis
 from modeling.operations import refit
 from modeling.survey_import import store_answers
+from modeling.tasks import refit_patterns
 from questions import answering, asking, conduct, moderation, routing, values
 from questions.models import Question, Rule
 
@@ -52,6 +54,7 @@ def build(*, now: datetime, days: int = DAYS) -> None:
 
     users = {role: _make_user(role) for role in ROLES}
     _open_questions(users["moderator"], now)
+    advice.prepare(users["moderator"], now)
     keys = list(Question.objects.order_by("pk").values_list("key", flat=True))
     kwh = usage.groupby("meter", observed=True).kwh.sum().reindex(homes.index)
     answers = crowd.answers_with_gaps(homes, kwh, keys, rng).iloc[:-NEVER_SURVEYED]
@@ -70,6 +73,7 @@ def build(*, now: datetime, days: int = DAYS) -> None:
     peers.refresh()
     refit(Study.AuditMethod.values)
     # Left to the worker, so that the demo opens at once.
+    enqueue(refit_patterns)
     recent = Period.window_to(now.date() - timedelta(1), PAPERS_DAYS)
     starting.start(Analysis(start=recent.start, end=recent.end, trees=TREES), by=users["analyst"])
 

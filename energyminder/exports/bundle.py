@@ -19,6 +19,7 @@ from jobs.registry import Progress
 from meters.formats import spreadsheet
 from modeling.analyses.bundle import write_aggregates
 from modeling.models import Fit
+from modeling.patterns import queries as pattern_queries
 from modeling.queries import finished_analyses
 from questions import history, queries
 
@@ -63,6 +64,8 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
         archive.writestr("questions.csv", spreadsheet.to_csv(described))
         archive.writestr("codebook.csv", spreadsheet.to_csv(codebook.rows(asked)))
         archive.writestr("results/audit.json", _audits())
+        patterns = [pattern_queries.summary(each) for each in pattern_queries.patterns()]
+        archive.writestr("results/patterns.json", json.dumps(patterns, indent=2))
         if analysis := finished_analyses().first():
             write_aggregates(archive, analysis, "results/")
         about = {"study": current_study(), "now": now, "households": len(pseudonyms)}

@@ -2,7 +2,7 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -47,7 +47,7 @@ class StudyCommand(BaseCommand):
             return user
         raise CommandError(f"No account has the address {email}.")
 
-    def report(self, result: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
+    def report(self, result: object, sentence: str, *, as_json: bool) -> None:
         self.stdout.write(json.dumps(result) if as_json else sentence)
 
     @contextmanager

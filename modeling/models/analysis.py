@@ -5,66 +5,17 @@ import cattrs
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from households import privacy
-from households.models import Study, User
+from households.models import User
 from jobs.models import JobRecord
 from meters.usage import Period
-from modeling.methods.contrasts import Contrast
 from modeling.methods.expost.findings import Findings
-from modeling.methods.model import AuditModel
 
 MAX_TREES = 2000
 MAX_SEED = 2**31 - 1
 MAX_PERIOD_DAYS = 3660
 FROM_1971_TO_2099 = [MinValueValidator(date(1971, 1, 1)), MaxValueValidator(date(2099, 12, 31))]
-
-
-class Fit(models.Model):
-    """An audit model as plain numbers, so that a page can explain a home's newest answers."""
-
-    class Verdict(models.TextChoices):
-        FOUND = "found", _("Some questions go with usage.")
-        TOO_FEW_HOMES = "too_few_homes", _("Too few homes have both readings and answers.")
-        NOTHING_FOUND = "nothing_found", _("No question stands out from chance.")
-        NO_BETTER = "no_better_than_average", _("The model does not beat the average on new homes.")
-
-    method = models.CharField(max_length=10, choices=Study.AuditMethod)
-    revision = models.CharField(max_length=64)  # of the data that it saw
-    last_day = models.DateField(null=True)
-    households = models.PositiveIntegerField()
-    homes_needed = models.PositiveIntegerField()
-    verdict = models.CharField(max_length=30, choices=Verdict)
-    cv_r2 = models.FloatField(null=True)
-    passes_gate = models.BooleanField()
-    numbers = models.JSONField()
-    comparisons = models.JSONField(default=list)
-    created_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"{self.method} fit on {self.households} homes"
-
-    @cached_property
-    def model(self) -> AuditModel:
-        return AuditModel.from_json(self.numbers)
-
-    @property
-    def contrasts(self) -> list[Contrast]:
-        return cattrs.structure(self.comparisons, list[Contrast])
-
-    @property
-    def can_be_shown(self) -> bool:
-        return self.verdict == self.Verdict.FOUND and self.passes_gate
-
-    @property
-    def named(self) -> list[str]:
-        """What a home's audit may name. An effect is a statistic about those who answered."""
-        if not self.can_be_shown:
-            return []
-        shared = {term.question for term in self.model.terms if privacy.is_crowd(term.answers)}
-        return [key for key in self.model.questions if key in shared]
 
 
 class Snapshot(models.Model):

@@ -94,6 +94,26 @@ class ModeratedQuestions(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForRo
         added = moderation.replace(self._edited(), by=self.user, now=timezone.now())
         return Response(self.get_serializer(added).data)
 
+    @extend_schema(
+        summary="Let households see guesses about a yes/no question",
+        request=serializers.GuessWordingSerializer,
+    )
+    @action(detail=True, methods=["post"])
+    def guesses(self, request: Request, pk: int) -> Response:
+        """Each phrase completes “looks like homes that …”. Without one, the question is quoted."""
+        question, wording = self.get_object(), serializers.GuessWordingSerializer(data=request.data)
+        wording.is_valid(raise_exception=True)
+        moderation.allow_guesses(
+            question, **wording.validated_data, by=self.user, now=timezone.now()
+        )
+        return self.retrieve(request)
+
+    @extend_schema(summary="Stop showing guesses about a question", responses=serializer_class)
+    @guesses.mapping.delete
+    def stop_guesses(self, request: Request, pk: int) -> Response:
+        moderation.stop_guesses(self.get_object(), by=self.user, now=timezone.now())
+        return self.retrieve(request)
+
     def _edited(self) -> Question:
         return self.serializer_class(self.get_object(), self.request.data, partial=True).draft()
 

@@ -131,7 +131,14 @@ class ModeratedQuestionSerializer(OwnQuestionSerializer):
 
     class Meta(OwnQuestionSerializer.Meta):
         fields = [*OwnQuestionSerializer.Meta.fields, "why", "restates_usage", "origin", "flags"]
+        fields += ["may_be_guessed", "homes_if_yes", "homes_if_no"]
         read_only_fields = [name for name in fields if name not in moderation.EDITABLE]
+
+
+class GuessWordingSerializer(serializers.ModelSerializer[Question]):
+    class Meta:
+        model = Question
+        fields = ["homes_if_yes", "homes_if_no"]
 
 
 class QueueFilterSerializer(serializers.Serializer[Any]):

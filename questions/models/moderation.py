@@ -20,6 +20,8 @@ class Decision(models.Model):
         KEPT = "kept", _("Kept")
         PINNED = "pinned", _("Pinned")
         UNPINNED = "unpinned", _("Unpinned")
+        GUESSES_ON = "guess_on", _("Guesses allowed")
+        GUESSES_OFF = "guess_off", _("Guesses stopped")
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="decisions")
     moderator = models.ForeignKey(User, models.SET_NULL, null=True)  # None for an import

@@ -74,6 +74,11 @@ class Question(models.Model):
     is_pinned = models.BooleanField(default=False)
     may_track_usage = models.BooleanField(default=False)  # a moderator has looked, and kept it
 
+    # A moderator's word that a home may be told what its load curve suggests about this.
+    may_be_guessed = models.BooleanField(_("households may be shown guesses"), default=False)
+    homes_if_yes = models.CharField(_("homes that say yes"), max_length=120, blank=True)
+    homes_if_no = models.CharField(_("homes that say no"), max_length=120, blank=True)
+
     # What the newest refit found. A new question weighs 1.
     priority = models.FloatField(default=1)
     matters = models.BooleanField(default=False)
@@ -84,6 +89,9 @@ class Question(models.Model):
         constraints = [
             models.CheckConstraint(condition=Q(minimum__lte=F("maximum")), name="range_is_ordered"),
             models.CheckConstraint(condition=Q(priority__gt=0), name="no_question_vanishes"),
+            models.CheckConstraint(
+                condition=Q(may_be_guessed=False) | Q(kind=Kind.YES_NO), name="guess_is_yes_or_no"
+            ),
             models.CheckConstraint(
                 condition=~Q(status=Status.REJECTED, rejected_for=""), name="rejection_has_reason"
             ),

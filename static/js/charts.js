@@ -3,12 +3,17 @@
 const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 const written = (number) => number.toLocaleString(document.documentElement.lang);
 
+function colourOf(place, spec) {
+  const chosen = spec.mine === null ? spec.marked : [spec.mine];
+  return token(chosen.length === 0 ? "history" : chosen.includes(place) ? "accent" : "others");
+}
+
 function dataset(series, spec) {
   const shared = { label: series.label, data: series.values };
   const isOther = series.look.startsWith("other");
   if (series.look.endsWith("bars")) {
-    const colour = (_, bar) => token(isOther ? "more-bar" : spec.mine === null ? "history" : bar === spec.mine ? "accent" : "others");
-    return { ...shared, type: "bar", order: 1, borderRadius: 4, maxBarThickness: 44, pointStyle: "rect", backgroundColor: series.values.map(colour) };
+    const colour = (_, bar) => (isOther ? token("more-bar") : colourOf(bar, spec));
+    return { ...shared, type: "bar", order: 1, grouped: !spec.is_clock, borderRadius: spec.is_clock ? 2 : 4, maxBarThickness: 44, pointStyle: "rect", backgroundColor: series.values.map(colour) };
   }
   if (series.look === "range") {
     return { ...shared, type: "bar", order: 1, borderRadius: 4, borderSkipped: false, maxBarThickness: 14, backgroundColor: token("history") };
@@ -54,9 +59,45 @@ const stripesOverGaps = (gaps) => ({
   },
 });
 
+// The edges say where a stretch starts and ends without relying on its colour.
+const bandsOverMarked = (marked) => ({
+  id: "bandsOverMarked",
+  beforeDatasetsDraw({ ctx, chartArea: { left, top, width, height }, data }) {
+    const slot = width / data.labels.length;
+    ctx.save();
+    for (const start of marked.filter((place) => !marked.includes(place - 1))) {
+      const end = marked.find((place) => place >= start && !marked.includes(place + 1)) + 1;
+      const band = [left + start * slot, top, (end - start) * slot, height];
+      Object.assign(ctx, { fillStyle: token("accent-soft"), strokeStyle: token("accent") });
+      ctx.setLineDash([3, 3]);
+      ctx.fillRect(...band);
+      ctx.strokeRect(...band);
+    }
+    ctx.restore();
+  },
+});
+
+const everyFewHours = (label, width) => (label.endsWith(":00") && parseInt(label, 10) % (width < 480 ? 6 : 3) === 0 ? label : "");
+
+function drawClockFace(canvas, spec) {
+  const [{ label, values }] = spec.series;
+  const pointLabels = { display: true, callback: (time) => everyFewHours(time, Infinity) };
+  return new Chart(canvas, {
+    type: "polarArea",
+    data: { labels: spec.labels, datasets: [{ label, data: values, borderWidth: 0, backgroundColor: values.map((_, place) => colourOf(place, spec)) }] },
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      scales: { r: { pointLabels, ticks: { maxTicksLimit: 4, showLabelBackdrop: false } } },
+      plugins: { legend: { display: false }, title: { display: true, position: "bottom", text: spec.unit, font: { weight: "normal" } } },
+    },
+  });
+}
+
 function draw(holder) {
   const spec = JSON.parse(holder.querySelector("script").textContent);
   const looks = spec.series.map((series) => series.look);
+  if (looks.includes("wedges")) return drawClockFace(holder.querySelector("canvas"), spec);
   // A label in two lines leaves room for its bar on a phone.
   const labels = spec.horizontal ? spec.labels.map((label) => label.split(/ (.*)/u, 2)) : spec.labels;
   const names = { offset: true, grid: { display: false }, title: { display: spec.names_axis, text: spec.heading }, ticks: { maxRotation: 0, autoSkip: spec.mine === null, autoSkipPadding: 16 } };
@@ -67,11 +108,14 @@ function draw(holder) {
   if (spec.mine !== null && !spec.horizontal) {
     names.ticks.callback = (bar) => (bar === spec.mine ? labels[bar] : "");
   }
+  if (spec.is_clock) {
+    names.ticks = { autoSkip: false, maxRotation: 0, callback: (bar) => everyFewHours(labels[bar], holder.clientWidth) };
+  }
   const amounts = { beginAtZero: !looks.includes("other dots"), display: !spec.horizontal, border: { display: false }, ticks: { maxTicksLimit: 5 }, title: { display: true, text: spec.unit } };
   return new Chart(holder.querySelector("canvas"), {
     type: "bar",
     data: { labels, datasets: spec.series.map((series) => dataset(series, spec)) },
-    plugins: spec.horizontal ? [valuesAtBarEnds] : [stripesOverGaps(spec.gaps)],
+    plugins: spec.horizontal ? [valuesAtBarEnds] : [stripesOverGaps(spec.gaps), bandsOverMarked(spec.marked)],
     options: {
       animation: false,
       devicePixelRatio: Math.max(devicePixelRatio, 2), // sharp on paper too

@@ -1,0 +1,1 @@
+"""“Your day”: a home's own curve, and what it suggests."""

@@ -1,0 +1,69 @@
+"""A household's own day and guesses, as the page shows them."""
+
+from typing import Any
+
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from audits.day.reading import Lack, day_of, show_day
+from households.api import ForHousehold
+from modeling.patterns import reactions
+from questions.api.serializers import QuestionSerializer
+
+
+class StretchSerializer(serializers.Serializer[Any]):
+    start = serializers.CharField(source="from_clock")
+    end = serializers.CharField(source="to_clock", help_text="It may be on the next day.")
+
+
+class InsightSerializer(serializers.Serializer[Any]):
+    question = QuestionSerializer()
+    says_yes = serializers.BooleanField()
+    sentence = serializers.CharField()
+    hours = StretchSerializer(source="stretches", many=True)
+    kwh_a_day = serializers.FloatField(help_text="In those hours.")
+    is_right = serializers.BooleanField(allow_null=True, help_text="As the household has said.")
+
+
+class CurveSerializer(serializers.Serializer[Any]):
+    start = serializers.DateField(source="period.start")
+    end = serializers.DateField(source="period.end", help_text="Excluded.")
+    kwh = serializers.ListField(child=serializers.FloatField(), help_text="48 half hours.")
+
+
+class DaySerializer(serializers.Serializer[Any]):
+    curve = CurveSerializer(allow_null=True)
+    guesses = InsightSerializer(source="insights", many=True)
+    why_none = serializers.ChoiceField(Lack.choices, source="lack", allow_null=True)
+
+
+class ReactionSerializer(serializers.Serializer[Any]):
+    says_yes = serializers.BooleanField(help_text="The guess, as it was shown.")
+    is_right = serializers.BooleanField(allow_null=True, help_text="Null takes it back.")
+
+
+class MyDay(ForHousehold):
+    serializer_class = DaySerializer
+
+    @extend_schema(summary="My typical day, and what it suggests")
+    def get(self, request: Request) -> Response:
+        return Response(self.get_serializer(show_day(self.household, now=timezone.now())).data)
+
+
+class MyReaction(ForHousehold):
+    serializer_class = ReactionSerializer
+
+    @extend_schema(summary="Say whether the guess about a question is right")
+    def post(self, request: Request, question_id: int) -> Response:
+        reaction = self.get_serializer(data=request.data)
+        reaction.is_valid(raise_exception=True)
+        insight = day_of(self.household).insight_about(question_id)
+        if insight is None or insight.says_yes != reaction.validated_data["says_yes"]:
+            raise NotFound("There is no such guess for your home now.")
+        is_right = reaction.validated_data["is_right"]
+        reactions.react(insight.guess, is_right=is_right, now=timezone.now())
+        return Response(reaction.data)

@@ -1,0 +1,70 @@
+"""The five ways to show a guess that Wastensteiner et al. compared."""
+
+from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from audits.day.curve import DayCurve
+from audits.day.insight import Insight
+from households.charts import Chart, Look, Series
+from modeling.methods.patterns.telling import clock
+from modeling.methods.patterns.weeks import HOURS
+
+
+class View(models.TextChoices):
+    BARS = "bars", gettext_lazy("Bars")
+    LINE = "line", gettext_lazy("Line")
+    POLAR = "polar", gettext_lazy("Polar")
+    SHAP = "shap", gettext_lazy("SHAP-style")
+    TEXT = "text", gettext_lazy("Text only")
+
+
+# People understood and preferred these. The others are for analysts, and for trials.
+FOR_HOUSEHOLDS = [View.BARS, View.LINE]
+LOOKS: dict[View, Look] = {View.BARS: "bars", View.LINE: "line", View.POLAR: "wedges"}
+
+
+def of_insight(insight: Insight, view: View) -> Chart | None:
+    if view == View.SHAP:
+        return _attributions(insight)
+    return of_curve(insight.curve, view, insight.half_hours)
+
+
+def of_curve(curve: DayCurve, view: View, half_hours: list[int]) -> Chart | None:
+    """As fine as the home's readings are."""
+    if view not in LOOKS:
+        return None
+    step = 1 if curve.is_half_hourly else 2
+    kwh = curve.kwh.reshape(-1, step).sum(axis=1).round(3).tolist()
+    unit = _("kWh in half an hour") if curve.is_half_hourly else _("kWh in an hour")
+    return Chart(
+        f"day {view}",
+        _("From"),
+        [clock(place) for place in range(0, 2 * HOURS, step)],
+        [Series(unit, LOOKS[view], kwh)],
+        unit=unit,
+        marked=sorted({place // step for place in half_hours}),
+        is_clock=True,
+    )
+
+
+def _attributions(insight: Insight) -> Chart:
+    points = [
+        round(100 * added * (1 if insight.says_yes else -1), 1) for added in insight.guess.hours
+    ]
+    return Chart(
+        "day",
+        _("From"),
+        [clock(2 * hour) for hour in range(HOURS)],
+        [
+            Series(_("Speaks for it"), "bars", [each if each >= 0 else None for each in points]),
+            Series(
+                _("Speaks against it"),
+                "other bars",
+                [each if each < 0 else None for each in points],
+            ),
+        ],
+        unit=_("Points of the score"),
+        marked=sorted({place // 2 for place in insight.half_hours}),
+        is_clock=True,
+    )

@@ -1,0 +1,79 @@
+"""A home's typical day, over the weeks that a guess is made from."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from audits.models import Shape
+from households.models import Household
+from households.queries import participants
+from meters.curves import by_the_clock, curves
+from meters.formats.clock import HOUR
+from meters.usage import Floats, Period
+from modeling.methods.patterns.telling import clock
+from modeling.methods.patterns.weeks import DAYS_READ, WORKDAYS, Weeks
+
+HALF_HOUR = HOUR // 2
+NIGHT = slice(0, 5)
+ALWAYS_ON_KW = 0.15
+# These hours' use, as a multiple of the day's average.
+PEAKS = {
+    Shape.NIGHT: (NIGHT, 1.1),
+    Shape.MORNING: (slice(6, 9), 1.3),
+    Shape.DAYTIME: (slice(9, 16), 1.1),
+    Shape.EVENING: (slice(17, 21), 1.3),
+}
+
+
+@dataclass(frozen=True)
+class DayCurve:
+    period: Period  # from its first day with readings to its last
+    kwh: Floats  # in each half hour, on average
+    is_half_hourly: bool  # otherwise both halves of an hour are the same
+    weeks: Weeks
+
+    @property
+    def total(self) -> float:
+        return float(self.kwh.sum())
+
+    @property
+    def digest(self) -> str:
+        return self.weeks.digests[0]
+
+    @property
+    def busiest_hour(self) -> str:
+        return clock(2 * int(self.kwh.reshape(-1, 2).sum(axis=1).argmax()))
+
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        kwh = self.weeks.kwh
+        workday = np.nanmean(kwh[:, :WORKDAYS], axis=(0, 1))
+        found = [
+            shape
+            for shape, (hours, times) in PEAKS.items()
+            if workday[hours].mean() > times * workday.mean()
+        ]
+        # Heating and charging fill some homes' nights, and solar panels hide what is on by day.
+        quietest = np.where(kwh > 0, kwh, np.inf).min(axis=-1)
+        quietest = np.minimum(quietest, kwh[..., NIGHT].min(axis=-1))
+        return [Shape.ALWAYS_ON, *found] if np.nanmedian(quietest) >= ALWAYS_ON_KW else found
+
+
+def curve_of(household: Household, last_day: date) -> DayCurve | None:
+    """None without enough weeks by the hour."""
+    period = Period.window_to(last_day, DAYS_READ)
+    days = curves(participants().filter(pk=household.pk), period)
+    weeks = Weeks.of(by_the_clock(days, period, HOUR)[None], period.start)
+    if not weeks.home.size:
+        return None
+    halves = by_the_clock(days, period, HALF_HOUR)
+    known = [day for day, kwh in zip(period.days, halves, strict=True) if not np.isnan(kwh).all()]
+    typical = np.nanmean(halves, axis=0)
+    return DayCurve(
+        Period.window_to(known[-1], (known[-1] - known[0]).days + 1),
+        typical,
+        is_half_hourly=not np.allclose(typical[::2], typical[1::2]),
+        weeks=weeks,
+    )

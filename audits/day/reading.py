@@ -1,0 +1,83 @@
+"""What there is to tell a home about its day, or why there is nothing."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db import models
+
+from audits.day.curve import DayCurve, curve_of
+from audits.day.insight import Insight
+from households.models import Household
+from households.queries import participants
+from meters import extent
+from modeling.models import Guess, Pattern, ShownGuess
+from modeling.patterns import reactions
+from modeling.patterns.queries import shown_patterns
+from questions.queries import values_of
+
+
+class Lack(models.TextChoices):
+    NO_READINGS = "no_readings"
+    ONLY_TOTALS = "only_totals"  # bills, or a total for each day
+    TOO_FEW_WEEKS = "too_few_weeks"
+    NO_MODEL = "no_model"  # none is both allowed and better than chance
+    OTHER_DATES = "other_dates"
+    PREPARING = "preparing"
+    UNSURE = "unsure"
+
+
+@dataclass(frozen=True)
+class Day:
+    curve: DayCurve | None = None
+    insights: list[Insight] = field(default_factory=list)
+    lack: Lack | None = None  # why there are no insights
+
+    def insight_about(self, question_id: int) -> Insight | None:
+        return next((each for each in self.insights if each.question.pk == question_id), None)
+
+
+def show_day(household: Household, *, now: datetime) -> Day:
+    """As `day_of`, for the household's own eyes. What it answers from now on is prompted."""
+    day = day_of(household)
+    reactions.note_shown(household, [insight.guess for insight in day.insights], now=now)
+    return day
+
+
+def day_of(household: Household) -> Day:
+    home = participants().filter(pk=household.pk)
+    patterns = list(shown_patterns().defer("explainers").order_by("-has_guesses", "-last_day"))
+    if patterns and (curve := curve_of(household, patterns[0].last_day)):
+        return _with_guesses(household, curve, patterns)
+    if (newest := extent.newest_fine_days(home).get(household.pk)) is None:
+        return Day(lack=Lack.ONLY_TOTALS if extent.newest_days(home) else Lack.NO_READINGS)
+    if (curve := curve_of(household, newest)) is None:
+        return Day(lack=Lack.TOO_FEW_WEEKS)
+    return Day(curve, lack=Lack.OTHER_DATES if patterns else Lack.NO_MODEL)
+
+
+def _with_guesses(household: Household, curve: DayCurve, patterns: list[Pattern]) -> Day:
+    # A guess from readings that were since undone or unlinked may be about someone else.
+    guesses = (
+        Guess.objects.filter(household=household, pattern__in=patterns, digest=curve.digest)
+        .select_related("pattern__question")
+        .defer("pattern__explainers")
+        .order_by("-says_yes", "pattern__question")
+    )
+    answers = {key: bool(value) for key, value in values_of(household).items()}
+    said = ShownGuess.objects.filter(household=household).exclude(is_right=None)
+    # Whether it is so, by the home's word. That stands even if the guess has since turned.
+    is_so = {each.question_id: each.said_yes == each.is_right for each in said}
+    insights = [
+        Insight(
+            guess,
+            curve,
+            answered_yes=answers.get(question.key),
+            is_right=is_so[question.pk] == guess.says_yes if question.pk in is_so else None,
+        )
+        for guess in guesses
+        for question in [guess.pattern.question]
+        if guess.says_yes is not None
+    ]
+    if telling := [insight for insight in insights if insight.stretches]:
+        return Day(curve, telling)
+    return Day(curve, lack=Lack.UNSURE if len(guesses) == len(patterns) else Lack.PREPARING)

@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from audits.day import charts
+from audits.day.charts import View
+from audits.day.example import example
+from audits.day.reading import day_of, show_day
+from audits.tips import choosing
+from households.access import for_household, for_role, has_role
+from households.models import Household, Role
+from modeling.patterns import queries, reactions
+
+REACTIONS = {"right": True, "wrong": False, "": None}
+
+
+@for_household
+def day(request: HttpRequest, household: Household) -> HttpResponse:
+    # Read before the page's data, so that a fit in between brings a refresh.
+    live = {"socket": "/ws/day/", "edition": queries.edition()}
+    views = list(View) if has_role(request.user, Role.ANALYST) else charts.FOR_HOUSEHOLDS
+    view = next((each for each in views if each == request.GET.get("view")), views[0])
+    found = show_day(household, now=timezone.now())
+    context = {
+        "day": found,
+        "views": views,
+        "view": view,
+        "cards": [(insight, charts.of_insight(insight, view)) for insight in found.insights],
+        "chart": found.curve and charts.of_curve(found.curve, view, []),
+        "tips": choosing.the_few(choosing.fitting(household, found)),
+        "has_marks": household.tipmark_set.exists(),
+    }
+    return render(request, "day/day.html", context | live)
+
+
+@for_household
+@require_POST
+def react(request: HttpRequest, household: Household, question_id: int) -> HttpResponse:
+    if (said := request.POST.get("reaction")) not in REACTIONS:
+        raise BadRequest("Unknown reaction")
+    insight = day_of(household).insight_about(question_id)
+    if insight is None or request.POST.get("guess") != str(int(insight.says_yes)):
+        # The page is out of date, and the reaction is to a guess that no longer stands.
+        return HttpResponseClientRefresh() if request.headers.get("HX-Request") else redirect("day")
+    reactions.react(insight.guess, is_right=REACTIONS[said], now=timezone.now())
+    if not request.headers.get("HX-Request"):
+        return redirect("day")
+    context = {"insight": replace(insight, is_right=REACTIONS[said])}
+    return render(request, "day/_reaction.html", context)
+
+
+@for_role(Role.ANALYST)
+def variants(request: HttpRequest) -> HttpResponse:
+    insight = example(timezone.localdate())
+    cards = [
+        (view, view in charts.FOR_HOUSEHOLDS, charts.of_insight(insight, view)) for view in View
+    ]
+    return render(request, "day/variants.html", {"insight": insight, "cards": cards})

@@ -1,0 +1,15 @@
+from audits.models.comparison import Comparison, GroupFigures, GroupingQuestion, PeerFigures, Span
+from audits.models.news import Heard
+from audits.models.tips import Shape, Tip, TipMark
+
+__all__ = [
+    "Comparison",
+    "GroupFigures",
+    "GroupingQuestion",
+    "Heard",
+    "PeerFigures",
+    "Shape",
+    "Span",
+    "Tip",
+    "TipMark",
+]

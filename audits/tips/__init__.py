@@ -1,0 +1,1 @@
+"""The library of tips, and which of them fit a home."""

@@ -1,0 +1,64 @@
+"""The tips that fit a household, and its marks on them."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from audits.day.reading import show_day
+from audits.models import Tip, TipMark
+from audits.tips import choosing, marking
+from households.api import ForHousehold
+
+
+class TipSerializer(serializers.ModelSerializer[Tip]):
+    class Meta:
+        model = Tip
+        fields = ["id", "kind", "title", "text"]
+
+
+class AdviceSerializer(serializers.Serializer[Any]):
+    tip = TipSerializer()
+    because = serializers.CharField()
+
+
+class MarkSerializer(serializers.Serializer[Any]):
+    tip = TipSerializer(read_only=True)
+    state = serializers.ChoiceField(
+        TipMark.State.choices, allow_null=True, help_text="Null takes the mark back."
+    )
+
+
+class TipsSerializer(serializers.Serializer[Any]):
+    fitting = AdviceSerializer(many=True, help_text="Habits first.")
+    marked = MarkSerializer(many=True)
+
+
+class MyTips(ForHousehold):
+    serializer_class = TipsSerializer
+
+    @extend_schema(summary="The tips that fit my home")
+    def get(self, request: Request) -> Response:
+        day = show_day(self.household, now=timezone.now())
+        tips = {
+            "fitting": choosing.fitting(self.household, day),
+            "marked": marking.marks_of(self.household),
+        }
+        return Response(self.get_serializer(tips).data)
+
+
+class MyMark(ForHousehold):
+    serializer_class = MarkSerializer
+
+    @extend_schema(summary="Mark a tip as done, or as not for us")
+    def post(self, request: Request, tip_id: int) -> Response:
+        tip = get_object_or_404(marking.markable(self.household), pk=tip_id)
+        wish = self.get_serializer(data=request.data)
+        wish.is_valid(raise_exception=True)
+        state = wish.validated_data["state"]
+        marking.mark(self.household, tip, state, now=timezone.now())
+        return Response(self.get_serializer({"tip": tip, "state": state}).data)

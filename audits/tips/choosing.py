@@ -1,0 +1,101 @@
+"""The few tips that fit a home, habits first."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from audits.day.reading import Day
+from audits.models import Shape, Tip
+from audits.tips import ties
+from households.models import Household
+from questions import values
+from questions.models import State
+from questions.queries import answers_of
+
+FEW = 4
+
+
+class Ground(IntEnum):
+    """What a tip follows from, with the most particular to this home's day first."""
+
+    GUESS = 0
+    SHAPE = 1
+    ANSWER = 2
+
+
+@dataclass(frozen=True)
+class Advice:
+    tip: Tip
+    ground: Ground
+    because: str
+    question_id: int | None = None
+
+
+def library() -> QuerySet[Tip]:
+    return Tip.objects.select_related("question__merge__into").order_by("pk")
+
+
+def fitting(household: Household, day: Day) -> list[Advice]:
+    """Without those that the home has marked. Habits lead, and subjects take turns."""
+    tips = list(library().filter(is_active=True).exclude(marks__household=household))
+    found = sorted(
+        [*_by_shape(tips, day), *_by_question(tips, household, day)],
+        key=lambda advice: (advice.ground, advice.tip.pk),
+    )
+    seen: Counter[object] = Counter()
+    turns = {}
+    for advice in found:
+        subject = advice.tip.kind, advice.question_id or advice.tip.shape
+        turns[advice.tip] = seen[subject]
+        seen[subject] += 1
+    return sorted(found, key=lambda advice: (not _is_habit(advice), turns[advice.tip]))
+
+
+def the_few(advice: list[Advice]) -> list[Advice]:
+    """The last place goes to an investment, if one fits."""
+    investments = [each for each in advice if not _is_habit(each)]
+    habits = [each for each in advice if _is_habit(each)][: FEW - bool(investments)]
+    return (habits + investments)[:FEW]
+
+
+def for_cards(household: Household) -> dict[int | None, Advice]:
+    """The first tip for each question that the home has answered."""
+    return {advice.question_id: advice for advice in reversed(fitting(household, Day()))}
+
+
+def _by_shape(tips: Iterable[Tip], day: Day) -> Iterator[Advice]:
+    shapes = day.curve.shapes if day.curve else []
+    for tip in tips:
+        if tip.shape in shapes:
+            because = _("In your readings: %(shape)s.") % {"shape": Shape(tip.shape).label}
+            yield Advice(tip, Ground.SHAPE, because)
+
+
+def _by_question(tips: Iterable[Tip], household: Household, day: Day) -> Iterator[Advice]:
+    """The home's own word outranks a guess."""
+    settled = answers_of(household).exclude(state=State.SKIPPED)
+    said = dict(settled.values_list("question", "value"))
+    guessed = {each.question.pk: each for each in day.insights if each.is_right is not False}
+    for tip in tips:
+        if (tie := ties.in_force(tip)) is None or ties.is_broken(tip):
+            continue
+        question, answers = tie
+        insight = guessed.get(question.pk)
+        value = said.get(question.pk, float(insight.says_yes) if insight else None)
+        if value is None or not ties.admits(tip, question, answers, value):
+            continue
+        if question.pk in said:
+            words = {"question": question.text, "answer": values.write(question, value)}
+            because = _("To “%(question)s” you said: %(answer)s.") % words
+        else:
+            because = f"{guessed[question.pk].sentence}."
+        is_seen_in_curve = insight is not None and not insight.contradicts_answer
+        yield Advice(tip, Ground.GUESS if is_seen_in_curve else Ground.ANSWER, because, question.pk)
+
+
+def _is_habit(advice: Advice) -> bool:
+    return advice.tip.kind == Tip.Kind.HABIT

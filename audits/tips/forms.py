@@ -1,0 +1,73 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from audits.models import Shape, Tip
+from audits.tips import ties
+from questions import values
+from questions.forms import TypedNumberField
+from questions.models import Kind, Question, Status
+
+
+class TipForm(forms.ModelForm[Tip]):
+    """Its last fields depend on what the tip is tied to."""
+
+    class Meta:
+        model = Tip
+        fields = ["title", "text", "kind", "is_active"]
+        widgets = {"text": forms.Textarea({"rows": 4}), "kind": forms.RadioSelect}
+        help_texts = {
+            "text": _("Say what to do and why it helps. Give no savings figure without a source.")
+        }
+
+    def __init__(self, data: Any, *, instance: Tip, tie: str = "") -> None:
+        """`tie` is a shape or a question's id, and by default the tip's own."""
+        super().__init__(data, instance=instance)
+        own_question, own_answers = ties.in_force(instance) or (None, [])
+        own = own_question or instance.question
+        asked = Question.objects.filter(Q(status=Status.APPROVED) | Q(pk=own and own.pk))
+        questions = {str(question.pk): question for question in asked.order_by("text")}
+        self.fields["tie"] = forms.ChoiceField(
+            label=_("Which homes is it for?"),
+            choices=[
+                ("", _("Choose…")),
+                (_("By the shape of their day"), Shape.choices),
+                (_("By their answer"), [(pk, each.text[:120]) for pk, each in questions.items()]),
+            ],
+            initial=tie or (str(own.pk) if own else instance.shape),
+            help_text=_("A yes/no answer also counts where it is a guess that the home is shown."),
+        )
+        self.question = questions.get(self["tie"].value())
+        if self.question:
+            self._ask_for_answers(self.question)
+        if self.question and self.question == own_question:
+            bounds = {"at_least": instance.at_least, "at_most": instance.at_most}
+            self.initial = {**self.initial, **bounds, "answers": [int(n) for n in own_answers]}
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        tip, given, question = self.instance, self.cleaned_data, self.question
+        tip.question, tip.shape = question, "" if question else given["tie"]
+        tip.question_version = question.version if question else 1
+        tip.answers = given.get("answers", [])
+        tip.at_least, tip.at_most = given.get("at_least"), given.get("at_most")
+        if "at_least" in given and tip.at_least is None and tip.at_most is None:
+            self.add_error("at_least", _("Give a lowest answer, a highest one, or both."))
+        elif tip.at_least is not None and tip.at_most is not None and tip.at_least > tip.at_most:
+            self.add_error("at_most", _("This is below the lowest answer."))
+
+    def _ask_for_answers(self, question: Question) -> None:
+        if question.kind == Kind.NUMBER:
+            self.fields["at_least"] = TypedNumberField(label=_("At least"), required=False)
+            self.fields["at_most"] = TypedNumberField(label=_("At most"), required=False)
+        else:
+            self.fields["answers"] = forms.TypedMultipleChoiceField(
+                label=_("Homes that answer"),
+                choices=values.buttons(question).items(),
+                coerce=int,
+                widget=forms.CheckboxSelectMultiple,
+                error_messages={"required": _("Choose the answers that this tip is for.")},
+            )

@@ -1,0 +1,46 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from households import privacy
+from households.management.base import StudyCommand
+from modeling.models import MAX_SEED, Pattern, PatternRun
+from modeling.patterns import fitting, queries
+
+
+class Command(StudyCommand):
+    help = "Refit the daily-pattern models now."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--seed", type=int, default=0, help="another split of the homes")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *, seed: int, **options: Any) -> None:
+        if not 0 <= seed <= MAX_SEED:
+            raise CommandError(f"--seed must be from 0 to {MAX_SEED}.")
+        with self.progress("Fitting") as progress:
+            run = fitting.refit(seed=seed, progress=progress)
+        patterns = queries.patterns()
+        lines = [_line(pattern) for pattern in patterns] or [_why_none(run)]
+        summaries = [queries.summary(pattern) for pattern in patterns]
+        self.report(summaries, "\n".join(lines), as_json=options["json"])
+
+
+def _line(pattern: Pattern) -> str:
+    if not pattern.beats_chance:
+        verdict = "not convincing"
+    elif pattern.is_shown:
+        verdict = "shown to households"
+    else:
+        verdict = "beats chance; a moderator can allow it on the Guesses page"
+    skill = pattern.skill
+    return f"{pattern.question.key}: AUC {skill.auc:.2f} on {skill.homes:,} homes, {verdict}"
+
+
+def _why_none(run: PatternRun) -> str:
+    return (
+        f"No question was tried. One needs {privacy.MIN_HOMES} homes that said yes and as many "
+        f"that said no, each with two weeks of readings by the hour. Homes with such readings: "
+        f"{run.homes:,}."
+    )

@@ -1,0 +1,15 @@
+from modeling.models.analysis import FROM_1971_TO_2099, MAX_SEED, Analysis, Snapshot
+from modeling.models.fit import Fit
+from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess
+
+__all__ = [
+    "FROM_1971_TO_2099",
+    "MAX_SEED",
+    "Analysis",
+    "Fit",
+    "Guess",
+    "Pattern",
+    "PatternRun",
+    "ShownGuess",
+    "Snapshot",
+]

@@ -1,0 +1,100 @@
+from functools import cached_property
+
+import cattrs
+from django.db import models
+from django.db.models import Q
+
+from households.models import Household
+from meters.usage import Period
+from modeling.methods.patterns.results import Quality, Skill
+from modeling.methods.patterns.weeks import DAYS_READ
+from questions.models import Question
+
+
+class PatternRun(models.Model):
+    """The newest refit of the daily patterns that ran to its end."""
+
+    revision = models.CharField(max_length=64)  # of the data that it saw
+    guessable = models.JSONField()  # the keys of the questions that were marked then
+    homes = models.PositiveIntegerField()  # with enough weeks by the hour
+    started_at = models.DateTimeField()
+    finished_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Daily patterns of {self.homes} homes"
+
+
+class Pattern(models.Model):
+    """How well load curves tell the answer to one question. Its forests are not kept."""
+
+    question = models.OneToOneField(Question, models.CASCADE, related_name="pattern")
+    last_day = models.DateField()
+    beats_chance = models.BooleanField()
+    has_guesses = models.BooleanField()
+    scores = models.JSONField()
+    explainers = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Pattern of question {self.question_id}"
+
+    @property
+    def period(self) -> Period:
+        return Period.window_to(self.last_day, DAYS_READ)
+
+    @property
+    def is_shown(self) -> bool:
+        return self.beats_chance and self.question.may_be_guessed
+
+    @cached_property
+    def skill(self) -> Skill:
+        return cattrs.structure(self.scores, Skill)
+
+    @cached_property
+    def qualities(self) -> list[Quality]:
+        """The explainer that serves comes first."""
+        return cattrs.structure(self.explainers, list[Quality])
+
+
+class Guess(models.Model):
+    """What a home's curve suggests about its private life. It is for that home's eyes alone."""
+
+    pattern = models.ForeignKey(Pattern, models.CASCADE, related_name="guesses")
+    household = models.ForeignKey(Household, models.CASCADE, db_index=False)
+    digest = models.CharField(max_length=64)  # of the weeks that it was made from
+    says_yes = models.BooleanField(null=True)  # None where the model is not sure enough
+    score = models.FloatField(null=True)
+    hours = models.JSONField(default=list)  # what each hour of the day added to the score
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["household", "pattern"], name="one_guess_for_a_home")
+        ]
+
+    def __str__(self) -> str:
+        return f"Guess for household {self.household_id}"
+
+
+class ShownGuess(models.Model):
+    """A home has seen a guess about this question, and may have said whether it is right."""
+
+    household = models.ForeignKey(Household, models.CASCADE, db_index=False)
+    question = models.ForeignKey(Question, models.CASCADE, related_name="shown_guesses")
+    first_shown_at = models.DateTimeField()
+    said_yes = models.BooleanField(null=True)  # the guess that it reacted to
+    is_right = models.BooleanField(null=True)
+    reacted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["household", "question"], name="one_showing_of_a_guess"
+            ),
+            models.CheckConstraint(
+                condition=Q(is_right=None, said_yes=None)
+                | Q(is_right__isnull=False, said_yes__isnull=False),
+                name="reaction_names_its_guess",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Question {self.question_id} guessed to household {self.household_id}"

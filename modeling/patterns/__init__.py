@@ -1,0 +1,1 @@
+"""Stored daily patterns: fitting them, and the staff's pages about them."""

@@ -1,0 +1,61 @@
+"""The homes' weeks and answers, as the methods take them."""
+
+from collections.abc import Sequence
+from datetime import date
+from statistics import median_low
+
+import numpy as np
+import pandas as pd
+from django.db.models import Exists, OuterRef
+
+import meters.queries
+from households.queries import participants
+from jobs.registry import Progress
+from meters import extent
+from meters.curves import by_the_clock, curves_by_home
+from meters.formats.clock import HOUR
+from meters.readings import in_batches
+from meters.usage import Period
+from modeling.methods.patterns.weeks import HOURS, Weeks
+from modeling.models import ShownGuess
+from modeling.queries import answer_matrix
+from questions.models import Answer, Question, Source, State
+
+
+def window() -> tuple[list[int], date | None]:
+    """The homes with readings by the hour, and the newest day that most of them have reached."""
+    newest = extent.newest_fine_days(participants())
+    resident = newest.keys() & extent.residents(participants()).values_list("pk", flat=True)
+    days = [newest[home] for home in resident or newest]
+    return sorted(newest), median_low(days) if days else None
+
+
+def weeks_of(homes: Sequence[int], period: Period, progress: Progress) -> Weeks:
+    """Its homes are places in `homes`."""
+    places = {home: place for place, home in enumerate(homes)}
+    hourly = np.full((len(homes), len(period), HOURS), np.nan, np.float32)
+    for batch in in_batches(homes, period):
+        found = curves_by_home(batch, period)
+        for home, days in found.items():
+            hourly[places[home]] = by_the_clock(days, period, HOUR)
+        if found:
+            progress(places[max(found)] / len(homes))
+    return Weeks.of(hourly, period.start)
+
+
+def plausible(weeks: Weeks, homes: Sequence[int]) -> Weeks:
+    rulings = meters.queries.rulings([homes[place] for place in weeks.homes])
+    return weeks.only(weeks.homes[rulings.admit(weeks.typical_days().sum(axis=1))])
+
+
+def unprompted_answers(homes: Sequence[int], asked: Sequence[Question]) -> pd.DataFrame:
+    """An answer given after seeing a guess may be an echo of it, and so teaches nothing."""
+    seen_before = ShownGuess.objects.filter(
+        household=OuterRef("household"),
+        question=OuterRef("question"),
+        first_shown_at__lte=OuterRef("given_at"),
+    )
+    given = Answer.objects.filter(question__in=asked, state=State.ANSWERED)
+    unprompted = given.exclude(Exists(seen_before), source=Source.PORTAL)
+    cells = unprompted.values_list("household", "question", "value").iterator(chunk_size=20_000)
+    return answer_matrix(pd.Index(homes), asked, cells)

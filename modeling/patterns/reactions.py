@@ -1,0 +1,26 @@
+"""What a household saw and said of a guess. It is recorded, and no model learns from it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from households.models import Household
+from modeling.models import Guess, ShownGuess
+
+
+def note_shown(household: Household, guesses: Iterable[Guess], *, now: datetime) -> None:
+    seen = set(ShownGuess.objects.filter(household=household).values_list("question", flat=True))
+    first_sights = [
+        ShownGuess(household=household, question_id=question, first_shown_at=now)
+        for question in {guess.pattern.question_id for guess in guesses} - seen
+    ]
+    ShownGuess.objects.bulk_create(first_sights, ignore_conflicts=True)
+
+
+def react(guess: Guess, *, is_right: bool | None, now: datetime) -> None:
+    """None takes a reaction back."""
+    note_shown(guess.household, [guess], now=now)
+    shown = ShownGuess.objects.filter(household=guess.household, question=guess.pattern.question)
+    if is_right is None:
+        shown.update(said_yes=None, is_right=None, reacted_at=None)
+    else:
+        shown.update(said_yes=guess.says_yes, is_right=is_right, reacted_at=now)

@@ -1,0 +1,81 @@
+"""The analyst's view of the daily patterns, and the moderator's say on which are shown."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.dates import WEEKDAYS_ABBR
+from django.utils.translation import gettext as _
+
+import jobs.queries
+from households import privacy
+from households.access import for_role, signed_in_user
+from households.models import Role
+from households.paging import page_of
+from modeling.models import Pattern, PatternRun
+from modeling.patterns import heat, queries
+from modeling.patterns.forms import GuessWordingForm
+from questions import moderation
+from questions.queries import yes_no_questions
+
+
+@for_role(Role.ANALYST)
+def patterns(request: HttpRequest) -> HttpResponse:
+    live, found = jobs.queries.live_context(), queries.patterns()
+    context = {
+        "run": PatternRun.objects.last(),
+        "page": page_of(request, found),
+        "convincing": sum(pattern.beats_chance for pattern in found),
+        "untried": yes_no_questions().count() - len(found),
+        "min_homes": privacy.MIN_HOMES,
+    }
+    return render(request, "patterns/list.html", context | live)
+
+
+@for_role(Role.ANALYST)
+def pattern(request: HttpRequest, question_id: int) -> HttpResponse:
+    found = next((each for each in queries.patterns() if each.question_id == question_id), None)
+    if found is None:
+        raise Http404
+    wanted = request.GET.get("explainer")
+    tabled = min(found.qualities, key=lambda each: each.explainer != wanted, default=None)
+    context = {
+        "pattern": found,
+        "tabled": tabled,
+        "rows": tabled and heat.rows_of(tabled),
+        "weekdays": WEEKDAYS_ABBR.values(),
+    }
+    return render(request, "patterns/pattern.html", context)
+
+
+@for_role(Role.MODERATOR)
+def guessable(request: HttpRequest) -> HttpResponse:
+    search = request.GET.get("q", "")
+    asked = yes_no_questions().filter(text__icontains=search).select_related("pattern")
+    convincing = set(Pattern.objects.filter(beats_chance=True).values_list("question", flat=True))
+    ranked = sorted(
+        asked.defer("pattern__explainers"),
+        key=lambda question: (
+            not question.may_be_guessed,
+            question.pk not in convincing,
+            question.pk,
+        ),
+    )
+    context = {"page": page_of(request, ranked), "search": search}
+    return render(request, "patterns/guessable.html", context)
+
+
+@for_role(Role.MODERATOR)
+def decide_on_guesses(request: HttpRequest, question_id: int) -> HttpResponse:
+    question = get_object_or_404(yes_no_questions(), pk=question_id)
+    action, by, now = request.POST.get("action"), signed_in_user(request), timezone.now()
+    form = GuessWordingForm(request.POST if action == "allow" else None, instance=question)
+    if action == "stop":
+        moderation.stop_guesses(question, by=by, now=now)
+        messages.success(request, _("Stopped. No household sees a guess about this any more."))
+    elif form.is_valid():
+        moderation.allow_guesses(question, **form.cleaned_data, by=by, now=now)
+        messages.success(request, _("Allowed. Homes get a guess once its model beats chance."))
+    else:
+        return render(request, "patterns/decide.html", {"question": question, "form": form})
+    return redirect("guessable")
