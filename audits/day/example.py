@@ -20,7 +20,7 @@ def example(today: date) -> Insight:
     added = 0.16 * _hill(hours, 18.2, 0.8) - 0.03 * _hill(hours, 12.5, 1.2) + 0.002
     period = Period.window_to(today, DAYS_READ)
     weeks = Weeks.of(np.tile(kwh[::2] + kwh[1::2], (1, DAYS_READ, 1)), period.start)
-    question = Question(homes_if_yes=_("cook with electricity"))
+    question = Question(category="cooking", homes_if_yes=_("cook with electricity"))
     guess = Guess(pattern=Pattern(question=question), says_yes=True, hours=added.tolist())
     return Insight(guess, DayCurve(period, kwh, is_half_hourly=True, weeks=weeks))
 

@@ -43,4 +43,4 @@ def in_words(tip: Tip) -> str:
         for words, bound in bounds.items()
         if bound is not None
     ]
-    return f"{question.text} {', '.join(wanted)}"
+    return f"{question.text} → {', '.join(wanted)}"

@@ -1,6 +1,6 @@
 """SHAP and LIME. Each gives weeks × days × hours: how far that hour moved the vote toward yes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 import shap
@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge
 
 from modeling.methods.patterns.features import WINDOWS, Matrix, departures, features
 from modeling.methods.patterns.forest import Fold
-from modeling.methods.patterns.weeks import DAYS, HOURS, Curves
+from modeling.methods.patterns.weeks import DAYS, HOURS, MOST_WEEKS, Curves
 from modeling.methods.survey import Floats
 
 Explainer = Callable[[Fold, Curves, np.random.Generator], Floats]
@@ -20,40 +20,48 @@ LIME_KERNEL_WIDTH = 0.25
 
 def by_shap(fold: Fold, kwh: Curves, rng: np.random.Generator) -> Floats:
     """TreeSHAP. Each feature's value is shared among the hours that made it unusual."""
-    explainer, found = shap.TreeExplainer(fold.forest), []
-    for batch in _batches(kwh):
+    explainer = shap.TreeExplainer(fold.forest)
+
+    def explain(batch: Curves) -> Floats:
         values = explainer.shap_values(features(batch), check_additivity=True)[..., 1]
         added = departures(batch, fold.usual)
         pushes = np.maximum(added * np.sign(added.sum(axis=-1, keepdims=True)), 0)
         is_usual = ~pushes.any(axis=-1, keepdims=True)
         pushes += is_usual * WINDOWS * ~np.isnan(batch).reshape(len(batch), 1, -1)
-        found.append(np.einsum("wf,wfh->wh", values / pushes.sum(axis=-1), pushes))
-    return np.vstack(found).reshape(kwh.shape)
+        return np.einsum("wf,wfh->wh", values / pushes.sum(axis=-1), pushes)
+
+    return _in_batches(explain, kwh)
 
 
 def by_lime(fold: Fold, kwh: Curves, rng: np.random.Generator) -> Floats:
     """Make random hours like the usual home's, and fit a weighted ridge to the forest's votes."""
-    found = []
-    for batch in _batches(kwh):
-        is_kept = _masks(len(batch), rng)
+
+    def explain(batch: Curves) -> Floats:
+        is_kept = _masks(rng)
         replaced = (1 - is_kept) @ departures(batch, fold.usual).transpose(0, 2, 1)
         neighbours = (features(batch)[:, None] - replaced).reshape(-1, len(WINDOWS))
         votes = fold.votes(neighbours).reshape(len(batch), -1)
-        distance = 1 - np.sqrt(is_kept.mean(axis=-1))  # the cosine distance to the week itself
+        distance = 1 - np.sqrt(is_kept.mean(axis=1))  # the cosine distance to the week itself
         closeness = np.exp(-0.5 * (distance / LIME_KERNEL_WIDTH) ** 2)
-        found += [Ridge().fit(*week).coef_ for week in zip(is_kept, votes, closeness, strict=True)]
-    return np.where(np.isnan(kwh), 0, np.reshape(found, kwh.shape)).astype(float)
+        return Ridge().fit(is_kept, votes.T, closeness).coef_
+
+    return _in_batches(explain, kwh)
 
 
 EXPLAINERS: dict[str, Explainer] = {"shap": by_shap, "lime": by_lime}
 
 
-def _masks(weeks: int, rng: np.random.Generator) -> Matrix:
+def _masks(rng: np.random.Generator) -> Matrix:
     """An hour tends to go on several days at once, or no average over days would move much."""
-    chance = rng.beta(1.5, 0.5, (weeks, LIME_SAMPLES, 1, HOURS))
-    is_kept = rng.random((weeks, LIME_SAMPLES, DAYS, HOURS)) < chance
-    return is_kept.reshape(weeks, LIME_SAMPLES, -1).astype(np.float32)
+    chance = rng.beta(1.5, 0.5, (LIME_SAMPLES, 1, HOURS))
+    is_kept = rng.random((LIME_SAMPLES, DAYS, HOURS)) < chance
+    return is_kept.reshape(LIME_SAMPLES, -1).astype(np.float32)
 
 
-def _batches(kwh: Curves) -> Iterator[Curves]:
-    return (kwh[start : start + WEEKS_AT_ONCE] for start in range(0, len(kwh), WEEKS_AT_ONCE))
+def _in_batches(explain: Callable[[Curves], Floats], kwh: Curves) -> Floats:
+    """No batch has two weeks of one home, which would then share LIME's sampling error."""
+    count = max(MOST_WEEKS, len(kwh) // WEEKS_AT_ONCE)
+    found = np.zeros(kwh.shape)
+    for first in range(min(count, len(kwh))):
+        found[first::count] = explain(kwh[first::count]).reshape(-1, DAYS, HOURS)
+    return np.where(np.isnan(kwh), 0, found)

@@ -17,7 +17,7 @@ from modeling.methods.progress import Progress, equal_parts, part_of
 FIRST_TREES = 30
 TREES = 150
 WORTH_GROWING = 0.58  # as an AUC. Most questions leave no trace in a curve, and stop here.
-MOST_ASSESSED_ON_A_SIDE = 75
+MOST_ASSESSED_ON_A_SIDE = 50
 
 
 def fit_patterns(

@@ -11,7 +11,7 @@ from modeling.methods.survey import Flags, Floats
 LOWEST_AUC = 0.65
 FALSE_ALARMS = 0.01
 # The folds learn from each other's homes, so a cross-validated AUC strays further by chance
-# than the Mann-Whitney statistic does: 1.2 to 1.4 times as far on shuffled answers.
+# than the Mann-Whitney statistic does: 1.4 times as far, on shuffled answers.
 WIDENING = 1.5
 SURE_ENOUGH = 0.75
 

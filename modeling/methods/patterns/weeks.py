@@ -13,11 +13,11 @@ Curves = NDArray[np.float32]  # weeks × Monday to Sunday × hours; a day is who
 Rows = NDArray[np.intp]
 
 DAYS, HOURS = 7, 24
-DAYS_READ = 8 * DAYS
 WORKDAYS = 5
 MOST_MISSING_HOURS = 3
 FEWEST_WORKDAYS = 3
-FEWEST_WEEKS = 2
+FEWEST_WEEKS, MOST_WEEKS = 2, 8
+DAYS_READ = MOST_WEEKS * DAYS
 
 
 @dataclass(frozen=True)
