@@ -13,6 +13,7 @@ from django.test import Client
 from django.urls import URLResolver, reverse
 from django.utils import timezone
 
+from audits.models import Tip
 from energyminder import urls
 from energyminder.asgi import application
 from energyminder.exports.operations import request_export
@@ -26,7 +27,7 @@ from meters.uploads.operations import receive
 from modeling.tasks import refit_audit
 from questions import answering
 from questions.models import Kind, Question, Status
-from tests import planted
+from tests import planted, planted_days
 from tests.factories import (
     NOW,
     HouseholdFactory,
@@ -34,7 +35,6 @@ from tests.factories import (
     UserFactory,
     house,
     readings_of,
-    store_days,
 )
 
 OWNER = {"household"}
@@ -92,6 +92,18 @@ ROUTES = {
     "moderate": (MODERATORS, ["pending"]),
     "add_question": (MODERATORS, []),
     "moderation_log": (MODERATORS, []),
+    "day": (HOUSEHOLDS, []),
+    "react": (HOUSEHOLDS, ["guessed"]),
+    "my_tips": (HOUSEHOLDS, []),
+    "mark_tip": (HOUSEHOLDS, ["tip"]),
+    "tips": (MODERATORS, []),
+    "add_tip": (MODERATORS, []),
+    "edit_tip": (MODERATORS, ["tip"]),
+    "guessable": (MODERATORS, []),
+    "decide_on_guesses": (MODERATORS, ["guessed"]),
+    "patterns": (ANALYSTS, []),
+    "pattern": (ANALYSTS, ["guessed"]),
+    "day_variants": (ANALYSTS, []),
     "fits": (ANALYSTS, []),
     "analyses": (ANALYSTS, []),
     "analysis": (ANALYSTS, ["analysis"]),
@@ -132,6 +144,7 @@ ROUTES = {
     "jobs": (OPERATORS, []),
     "cancel_job": (OPERATORS, ["job"]),
     "ws_audit": (HOUSEHOLDS, []),
+    "ws_day": (HOUSEHOLDS, []),
     "ws_jobs": (ANALYSTS, []),
     "ws_queue": (MODERATORS, []),
     "api": (EVERYONE, []),
@@ -143,6 +156,11 @@ ROUTES = {
     "v1:feed-list": (OPERATORS, []),
     "v1:feed-detail": (OPERATORS, ["utility upload"]),
     "v1:audit": (HOUSEHOLDS, []),
+    "v1:day": (HOUSEHOLDS, []),
+    "v1:react": (HOUSEHOLDS, ["guessed"]),
+    "v1:tips": (HOUSEHOLDS, []),
+    "v1:mark_tip": (HOUSEHOLDS, ["tip"]),
+    "v1:patterns": (ANALYSTS, []),
     "v1:question-list": (HOUSEHOLDS, []),
     "v1:question-next": (HOUSEHOLDS, []),
     "v1:question-mine": (HOUSEHOLDS, []),
@@ -165,6 +183,7 @@ ROUTES = {
             "replace",
             "merge",
             "keep",
+            "guesses",
         ]
     },
     "v1:analysis-list": (ANALYSTS, []),
@@ -184,6 +203,7 @@ SECRETS = {
     "17.125": OWNER,  # an answer
     "1,337": OWNER,  # its kWh in 30 days
     "A secret purpose": OWNER,
+    "looks like homes that keep a secret": OWNER,  # a guess
     "own-secret.csv": OWNER,
     "utility-secret.csv": OPERATORS,
     "54,321": OWNER,  # a reading that it typed in
@@ -204,7 +224,7 @@ def route_names(patterns):
 def world(transactional_db):
     planted.load()
     owner = HouseholdFactory(user__email="owner@example.org")
-    store_days({"SECRET-METER": 1337 / 30})
+    planted_days.store_curves({"SECRET-METER": [1337 / 30 / 24] * 24}, days=28)
     occupancy = house(owner, "SECRET-METER")
     question = Question.objects.get(key="people", kind=Kind.NUMBER)
     pending = QuestionFactory(text="An unapproved question", author=owner, status=Status.PENDING)
@@ -222,6 +242,9 @@ def world(transactional_db):
         "occupancy": occupancy.pk,
         "job": enqueue(refit_audit).pk,
     }
+    guessed = QuestionFactory(may_be_guessed=True, homes_if_yes="keep a secret")
+    objects["guessed"] = planted_days.guess(owner, guessed).pattern.question_id
+    objects["tip"] = Tip.objects.create(title="A tip", question=guessed, answers=[1]).pk
     objects["entry"] = owner.typed_entries.create(day=date(2020, 1, 1), kwh=54321).pk
     for scope, whose, channel in [("own", owner, "page"), ("utility", None, "feed")]:
         rows = "meter,start,end,kwh", "SECRET-METER,2020-01-01,2020-01-02,5"

@@ -6,7 +6,7 @@ import numpy as np
 import shap
 from sklearn.linear_model import Ridge
 
-from modeling.methods.patterns.features import WINDOWS, Matrix, departures, features
+from modeling.methods.patterns.features import CENTRES, WINDOWS, Matrix, departures, features
 from modeling.methods.patterns.forest import Fold
 from modeling.methods.patterns.weeks import DAYS, HOURS, MOST_WEEKS, Curves
 from modeling.methods.survey import Floats
@@ -27,7 +27,7 @@ def by_shap(fold: Fold, kwh: Curves, rng: np.random.Generator) -> Floats:
         added = departures(batch, fold.usual)
         pushes = np.maximum(added * np.sign(added.sum(axis=-1, keepdims=True)), 0)
         is_usual = ~pushes.any(axis=-1, keepdims=True)
-        pushes += is_usual * WINDOWS * ~np.isnan(batch).reshape(len(batch), 1, -1)
+        pushes += is_usual * CENTRES * ~np.isnan(batch).reshape(len(batch), 1, -1)
         return np.einsum("wf,wfh->wh", values / pushes.sum(axis=-1), pushes)
 
     return _in_batches(explain, kwh)

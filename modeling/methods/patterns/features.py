@@ -1,6 +1,6 @@
 """What a forest sees of a week.
 
-Every feature is the average of one measure over a few of the week's 168 hours, so whatever is
+Every feature is a weighted sum of one measure over a few of the week's 168 hours, so whatever is
 attributed to it can be traced back to days and hours. Ramps and autocorrelation are left out:
 they predict no better, and they make every hour matter, so that none can be pointed at.
 """
@@ -35,10 +35,6 @@ def _share(kwh: Curves) -> Curves:
     return np.log(kwh / _mean(kwh) + FLOOR_KWH)
 
 
-def _bump(kwh: Curves) -> Curves:
-    return kwh - (np.roll(kwh, 2, axis=2) + np.roll(kwh, -2, axis=2)) / 2
-
-
 def _above_other_days(kwh: Curves) -> Curves:
     return kwh - np.nanmean(kwh, axis=1, keepdims=True)
 
@@ -48,14 +44,16 @@ def _irregularity(kwh: Curves) -> Curves:
 
 
 EACH_HOUR = _windows(days=DAYS, hours=1)
+# An hour against those two before and two after it, whose share of it is then traced to them.
+BUMPS = EACH_HOUR - (np.roll(EACH_HOUR, 2, axis=0) + np.roll(EACH_HOUR, -2, axis=0)) / 2
 MEASURES = {
-    _level: EACH_HOUR,
+    _level: np.vstack([EACH_HOUR, BUMPS]),
     _share: EACH_HOUR,
-    _bump: EACH_HOUR,
     _irregularity: EACH_HOUR,
     _above_other_days: _windows(days=WORKDAYS, hours=2),  # so, workdays against the weekend
 }
 WINDOWS = np.vstack(list(MEASURES.values()))
+CENTRES = (WINDOWS > 0).astype(np.float32)
 MEASURE_OF = np.repeat(np.arange(len(MEASURES)), [len(windows) for windows in MEASURES.values()])
 
 
@@ -73,12 +71,16 @@ def features(kwh: Curves) -> Matrix:
 def departures(kwh: Curves, usual: Matrix) -> Matrix:
     """Weeks × features × the week's hours: what each hour adds to a feature, beyond the `usual`."""
     measured = measures(kwh)
-    shares = WINDOWS * ~np.isnan(measured[:, :1])
-    shares /= shares.sum(axis=-1, keepdims=True)
+    shares = WINDOWS / _known_hours(measured)[..., None]
     return np.nan_to_num(measured - usual)[:, MEASURE_OF] * shares
 
 
 def _averages(measured: Matrix) -> Matrix:
-    is_known, values = ~np.isnan(measured[:, 0]), np.nan_to_num(measured)
+    values = np.nan_to_num(measured)
     totals = [values[:, place] @ windows.T for place, windows in enumerate(MEASURES.values())]
-    return np.hstack(totals) / (is_known @ WINDOWS.T)
+    return np.hstack(totals) / _known_hours(measured)
+
+
+def _known_hours(measured: Matrix) -> Matrix:
+    """Weeks × features."""
+    return ~np.isnan(measured[:, 0]) @ CENTRES.T

@@ -4,14 +4,15 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from modeling.methods.patterns.explainers import EXPLAINERS
 from modeling.methods.patterns.features import features
-from modeling.methods.patterns.forest import CrossFit
+from modeling.methods.patterns.forest import CrossFit, some_of_each_side
 from modeling.methods.patterns.quality import assess, best_first
 from modeling.methods.patterns.results import Found, Guess, Skill
 from modeling.methods.patterns.skill import is_sure, skill_of
-from modeling.methods.patterns.weeks import Rows, Weeks
+from modeling.methods.patterns.weeks import Weeks
 from modeling.methods.progress import Progress, equal_parts, part_of
 
 FIRST_TREES = 30
@@ -36,15 +37,10 @@ def fit_patterns(
     for key, report in zip(answers.columns, equal_parts(progress, tried), strict=True):
         report(0)
         fit = CrossFit.plant(weeks, described, answers[key].to_numpy(float), seed)
-        skill = grow(fit, questions_tried=tried)
-        if not skill.beats_chance:
-            yield Found(skill, [], [])
-            continue
-        report(0.2)
-        sample = _sample(fit, np.random.default_rng(seed))
-        qualities = best_first([assess(name, fit, sample, seed) for name in EXPLAINERS])
-        guesses = _guesses(fit, qualities[0].explainer, seed, part_of(report, 0.6, 1))
-        yield Found(skill, qualities, list(guesses) if key in guess else [])
+        # The matrices are small, and idle threads would spin on a core that pages need.
+        with threadpool_limits(1, "blas"):
+            found = _fit(fit, tried, seed, report, with_guesses=key in guess)
+        yield found
 
 
 def grow(fit: CrossFit, *, questions_tried: int) -> Skill:
@@ -58,10 +54,15 @@ def grow(fit: CrossFit, *, questions_tried: int) -> Skill:
     return skill
 
 
-def _sample(fit: CrossFit, rng: np.random.Generator) -> Rows:
-    homes = rng.permutation(fit.answered)
-    sides = (homes[fit.answers[homes] == answer] for answer in (0, 1))
-    return np.concatenate([side[:MOST_ASSESSED_ON_A_SIDE] for side in sides])
+def _fit(fit: CrossFit, tried: int, seed: int, progress: Progress, *, with_guesses: bool) -> Found:
+    skill = grow(fit, questions_tried=tried)
+    if not skill.beats_chance:
+        return Found(skill, [], [])
+    progress(0.2)
+    sample = some_of_each_side(fit.answered, fit.answers, MOST_ASSESSED_ON_A_SIDE, seed)
+    qualities = best_first([assess(name, fit, sample, seed) for name in EXPLAINERS])
+    guesses = _guesses(fit, qualities[0].explainer, seed, part_of(progress, 0.6, 1))
+    return Found(skill, qualities, list(guesses) if with_guesses else [])
 
 
 def _guesses(fit: CrossFit, explainer: str, seed: int, progress: Progress) -> Iterator[Guess]:

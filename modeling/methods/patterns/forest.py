@@ -9,12 +9,13 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 
-from modeling.methods.patterns.features import Matrix, features, measures
+from modeling.methods.patterns.features import Matrix, measures
 from modeling.methods.patterns.weeks import Rows, Weeks
 from modeling.methods.survey import Floats
 
 FOLDS = 5
-# These bound a tree's cost, to grow and to explain, whatever the size of the study.
+# These bound a forest's cost, to grow and to explain, whatever the size of the study.
+MOST_TEACHING_ON_A_SIDE = 1000
 MOST_WEEKS_FOR_A_TREE = 1500
 MOST_LEAVES = 48
 WEEKS_FOR_THE_USUAL = 1000
@@ -26,11 +27,8 @@ class Fold:
     taught: Weeks
     held_out: Rows  # also its share of the homes that gave no answer
 
-    def scores(self, weeks: Weeks, described: Matrix | None = None) -> Floats:
-        """For each home, from 0 for no to 1 for yes: the average of its weeks."""
-        return weeks.by_home(self.votes(features(weeks.kwh) if described is None else described))
-
     def votes(self, described: Matrix) -> Floats:
+        """For each week, from 0 for no to 1 for yes."""
         return self.forest.predict_proba(described)[:, 1]
 
     @cached_property
@@ -56,7 +54,11 @@ class CrossFit:
         splits = StratifiedKFold(FOLDS, shuffle=True, random_state=seed)
         folds = [
             Fold(
-                _forest(seed), weeks.only(answered[taught]), np.r_[answered[out], silent[n::FOLDS]]
+                _forest(seed),
+                weeks.only(
+                    some_of_each_side(answered[taught], answers, MOST_TEACHING_ON_A_SIDE, seed)
+                ),
+                np.r_[answered[out], silent[n::FOLDS]],
             )
             for n, (taught, out) in enumerate(splits.split(answered, answers[answered]))
         ]
@@ -81,10 +83,10 @@ class CrossFit:
             fold.forest.set_params(n_jobs=1)
 
     def scores(self, homes: Rows) -> Floats:
-        """By home, and NaN for all others."""
+        """The average vote on each of these homes' weeks, and NaN for all other homes."""
         scores = np.full(len(self.answers), np.nan)
         for fold, weeks in self.out_of_fold(homes):
-            scores[weeks.homes] = fold.scores(weeks, self._described(weeks))
+            scores[weeks.homes] = weeks.by_home(fold.votes(self._described(weeks)))
         return scores
 
     def out_of_fold(self, homes: Rows) -> Iterator[tuple[Fold, Weeks]]:
@@ -95,6 +97,11 @@ class CrossFit:
 
     def _described(self, weeks: Weeks) -> Matrix:
         return self.described[np.isin(self.weeks.home, weeks.homes)]
+
+
+def some_of_each_side(homes: Rows, answers: Floats, most: int, seed: int) -> Rows:
+    homes = np.random.default_rng(seed).permutation(homes)
+    return np.concatenate([homes[answers[homes] == answer][:most] for answer in (0, 1)])
 
 
 def _forest(seed: int) -> RandomForestClassifier:

@@ -1,15 +1,15 @@
 """Scoring an explainer: faithfulness, stability and continuity."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from modeling.methods.patterns.explainers import EXPLAINERS
+from modeling.methods.patterns.features import features
 from modeling.methods.patterns.forest import CrossFit, Fold
 from modeling.methods.patterns.results import Quality
-from modeling.methods.patterns.weeks import HOURS, Rows, Weeks
+from modeling.methods.patterns.weeks import Curves, Rows, Weeks
 from modeling.methods.survey import Flags, Floats
 
 TOP_HOURS = 3
@@ -43,12 +43,12 @@ def best_first(qualities: Sequence[Quality]) -> list[Quality]:
     )
 
 
-def mirrored(weeks: Weeks, hours: Flags) -> Weeks:
+def mirrored(weeks: Weeks, hours: Flags) -> Curves:
     """With each home's chosen hours reflected about its mean, on every day. No use is negative."""
     place = weeks.homes.searchsorted(weeks.home)
     mean = weeks.typical_days().mean(axis=1)[place, None, None]
     kwh = np.where(hours[place, None], np.maximum(2 * mean - weeks.kwh, 0), weeks.kwh)
-    return replace(weeks, kwh=kwh.astype(np.float32))
+    return kwh.astype(np.float32)
 
 
 def stability(toward_its_class: Floats, has_day: Flags) -> float:
@@ -71,11 +71,12 @@ def _measure(explainer: str, fold: Fold, weeks: Weeks, seed: int) -> tuple[pd.Da
     )
     hours, noisy_hours = (weeks.by_home(each.sum(axis=1)) for each in (by_week, if_noisy))
 
-    score = fold.scores(weeks)
+    score = weeks.by_home(fold.votes(features(weeks.kwh)))
     side = np.where(score >= 0.5, 1, -1)
-    top = fold.scores(mirrored(weeks, _top(side[:, None] * hours)))
-    draws = _top(rng.random((RANDOM_DRAWS, len(score), HOURS)))
-    random = np.array([fold.scores(mirrored(weeks, draw)) for draw in draws])
+    choices = _top(np.vstack([[side[:, None] * hours], rng.random((RANDOM_DRAWS, *hours.shape))]))
+    votes = fold.votes(features(np.vstack([mirrored(weeks, chosen) for chosen in choices])))
+    moved = weeks.by_home(votes.reshape(len(choices), -1).T).T
+    top, random = moved[0], moved[1:]
 
     has_day = ~np.isnan(weeks.kwh[..., 0])
     size = (abs(hours) + abs(noisy_hours)).sum(axis=1)

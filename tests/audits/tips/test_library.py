@@ -1,0 +1,66 @@
+import pytest
+
+from audits.models import Tip
+from audits.tips.marking import mark
+from questions import moderation
+from questions.models import Kind
+from tests.factories import NOW, HouseholdFactory, QuestionFactory
+from tests.pages import queries_for, text_of
+
+WORDS = {"title": "Air it", "text": "Open a window.", "kind": "habit", "is_active": "on"}
+TIE = ["shape", "question", "answers", "at_least", "at_most"]
+
+
+def newest_tie():
+    return Tip.objects.values_list(*TIE).order_by("pk").last()
+
+
+def test_a_tip_can_be_tied_anew_and_keeps_nothing_of_its_old_tie(client, moderator):
+    agree, number = QuestionFactory(kind=Kind.AGREE), QuestionFactory(kind=Kind.NUMBER)
+    client.post("/tips/add/", WORDS | {"tie": agree.pk, "answers": [4, 5]})
+    assert newest_tie() == ("", agree.pk, [4, 5], None, None)
+    url = f"/tips/{Tip.objects.get(title='Air it').pk}/"
+    assert client.get(url).context["form"]["answers"].value() == [4, 5]
+    assert client.get(url, {"tie": QuestionFactory().pk}).context["form"]["answers"].value() is None
+
+    client.post(url, WORDS | {"tie": number.pk, "answers": [4], "at_least": "2,5"})
+    assert newest_tie() == ("", number.pk, [], 2.5, None)
+    client.post(url, WORDS | {"tie": "night", "at_least": "3"})
+    assert newest_tie() == ("night", None, [], None, None)
+
+
+@pytest.mark.parametrize(
+    ("kind", "given", "problem"),
+    [
+        (Kind.YES_NO, {}, "Choose the answers that this tip is for."),
+        (Kind.YES_NO, {"answers": [7]}, "7 is not one of the available choices"),
+        (Kind.YES_NO, {"tie": "9" * 30}, "is not one of the available choices"),
+        (Kind.YES_NO, {"tie": ""}, "This field is required."),
+        (Kind.NUMBER, {}, "Give a lowest answer, a highest one, or both."),
+        (Kind.NUMBER, {"at_least": "5", "at_most": "2"}, "This is below the lowest answer."),
+    ],
+)
+def test_a_bad_tie_is_named_and_what_was_typed_stays(client, moderator, kind, given, problem):
+    page = client.post("/tips/add/", WORDS | {"tie": QuestionFactory(kind=kind).pk} | given)
+    assert problem in text_of(page)
+    assert "Open a window." in page.text
+    assert not Tip.objects.filter(title="Air it").exists()
+
+
+def test_the_library_counts_marks_and_points_out_gaps(client, moderator):
+    sauna = QuestionFactory(text="A sauna?", matters=True)
+    assert "1 question goes with usage, but has no tip A sauna?" in text_of(client.get("/tips/"))
+
+    tip = Tip.objects.create(title="Share it", text="Do.", question=sauna, answers=[1])
+    for home in [*HouseholdFactory.create_batch(2), HouseholdFactory(consented_at=None)]:
+        mark(home, tip, "done", now=NOW)
+    page = text_of(client.get("/tips/", {"q": "sauna"}))
+    assert "Share it A sauna? → Yes · done by 2, declined by 0 Habit" in page
+    assert "has no tip" not in page
+
+    moderation.retire(sauna, by=moderator, now=NOW)
+    assert "Not shown: its question has changed or closed" in text_of(client.get("/tips/"))
+
+
+def test_the_library_costs_as_many_queries_for_all_tips_as_for_one(client, moderator):
+    assert queries_for(client, "/tips/") == queries_for(client, "/tips/?q=waterlogged")

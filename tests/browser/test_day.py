@@ -1,0 +1,57 @@
+from playwright.sync_api import expect
+
+from tests.processes import Installation
+
+
+def test_a_home_reads_its_day_while_a_moderator_works_on_it(tmp_path, visitor):
+    with Installation(tmp_path).serving("demo") as server:
+        home, staff = visitor(server.url, 320, "dark"), visitor(server.url, 1280)
+        for guest, role in [(home, "Household"), (staff, "Operator")]:
+            guest.page.goto("/demo/")
+            guest.page.get_by_role("button", name=role).click()
+
+        home.press("Your day", "link")
+        home.page.evaluate("window.neverReloaded = true")
+        cooking = home.page.get_by_role("article").filter(
+            has=home.page.get_by_role("heading", name="homes that cook with electricity")
+        )
+        expect(cooking).to_be_visible(timeout=120_000)
+        home.sees("homes that heat their water with electricity")
+        cooking.get_by_role("button", name="That's right").click()
+        expect(cooking.get_by_role("button", pressed=True)).to_have_text("That's right")
+        home.press("Done")
+        home.sees("You have done this.")
+        expect(home.page.get_by_role("button", name="Undo")).to_be_focused()
+        assert home.page.evaluate("window.neverReloaded")
+        home.press("Line", "link")
+        home.sees("Thank you. We have noted that.")
+
+        staff.press("Patterns", "link")
+        staff.sees("Load curves tell the answer to")
+        staff.press("Do you cook with electricity?", "link")
+        staff.sees("1 said right, 0 said wrong")
+        staff.page.goto("/patterns/views/")
+        staff.sees("SHAP-style")
+
+        staff.press("Tips", "link")
+        staff.sees("done by 1")
+        staff.press("Add a tip", "link")
+        staff.page.get_by_label("Title").fill("Charge by timer")
+        staff.page.get_by_label("Advice").fill("Set one in the car.")
+        staff.page.get_by_label("Which homes").select_option(
+            label="Do you charge an electric car at home?"
+        )
+        staff.page.get_by_label("Yes", exact=True).check()
+        staff.sees("Homes that answer")
+        staff.press("Save")
+        staff.sees("Saved: “Charge by timer”")
+
+        staff.press("Guesses", "link")
+        staff.sees("Shown to households")
+        staff.press("Do you cook with electricity?", "link")
+        staff.sees("Is this suitable to guess?")
+        staff.press("Stop guesses")
+        expect(cooking).to_have_count(0)
+
+        home.press("All your tips", "link")
+        home.sees("Charge by timer")
