@@ -1,5 +1,6 @@
 """A moderator's decisions. Each one is logged."""
 
+import re
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any
@@ -132,8 +133,8 @@ def allow_guesses(
         raise ValidationError(_("Only a yes/no question that models may use can be guessed."))
     wanted: dict[str, Any] = {
         "may_be_guessed": True,
-        "homes_if_yes": homes_if_yes,
-        "homes_if_no": homes_if_no,
+        "homes_if_yes": _phrase(homes_if_yes),
+        "homes_if_no": _phrase(homes_if_no),
     }
     if any(getattr(stored, name) != value for name, value in wanted.items()):
         decide(stored, Action.GUESSES_ON, by, now, **wanted)
@@ -164,3 +165,9 @@ def decide_each(
         except AlreadyDecided as refusal:
             refusals.append(refusal)
     return refusals
+
+
+def _phrase(typed: str) -> str:
+    """Without the words that the sentence has already, or its full stop."""
+    lead = re.escape(_("homes that %(phrase)s") % {"phrase": ""})
+    return re.sub(f"^{lead}", "", typed.strip(" .…"), flags=re.IGNORECASE)

@@ -81,7 +81,11 @@ def pattern_for(question, *, beats_chance=True):
 
 def guess(household, question, says_yes=True):
     hours = [added * (1 if says_yes else -1) for added in DINNER_TELLS]
-    fields = {"digest": curve_of(household, LAST_DAY).digest, "says_yes": says_yes, "hours": hours}
+    fields = {
+        "typical_day": curve_of(household, LAST_DAY).hours.tolist(),
+        "says_yes": says_yes,
+        "hours": hours,
+    }
     return Guess.objects.update_or_create(
         pattern=pattern_for(question), household=household, defaults=fields
     )[0]

@@ -18,6 +18,7 @@ from modeling.methods.patterns.weeks import DAYS_READ, WORKDAYS, Weeks
 HALF_HOUR = HOUR // 2
 NIGHT = slice(0, 5)
 ALWAYS_ON_KW = 0.15
+PEAK_KW = 0.15  # below this, there is nothing worth a tip
 # These hours' use, as a multiple of the day's average.
 PEAKS = {
     Shape.NIGHT: (NIGHT, 1.1),
@@ -39,12 +40,12 @@ class DayCurve:
         return float(self.kwh.sum())
 
     @property
-    def digest(self) -> str:
-        return self.weeks.digests[0]
+    def hours(self) -> Floats:
+        return self.kwh.reshape(-1, 2).sum(axis=1)
 
     @property
     def busiest_hour(self) -> str:
-        return clock(2 * int(self.kwh.reshape(-1, 2).sum(axis=1).argmax()))
+        return clock(2 * int(self.hours.argmax()))
 
     @cached_property
     def shapes(self) -> list[Shape]:
@@ -53,7 +54,7 @@ class DayCurve:
         found = [
             shape
             for shape, (hours, times) in PEAKS.items()
-            if workday[hours].mean() > times * workday.mean()
+            if workday[hours].mean() > max(PEAK_KW, times * workday.mean())
         ]
         # Heating and charging fill some homes' nights, and solar panels hide what is on by day.
         quietest = np.where(kwh > 0, kwh, np.inf).min(axis=-1)
@@ -68,12 +69,14 @@ def curve_of(household: Household, last_day: date) -> DayCurve | None:
     weeks = Weeks.of(by_the_clock(days, period, HOUR)[None], period.start)
     if not weeks.home.size:
         return None
+    # The hours are those that a model reads. The finer readings only say how each one divides.
     halves = by_the_clock(days, period, HALF_HOUR)
-    known = [day for day, kwh in zip(period.days, halves, strict=True) if not np.isnan(kwh).all()]
-    typical = np.nanmean(halves, axis=0)
+    used = [day for day, kwh in zip(period.days, halves, strict=True) if (kwh > 0).any()]
+    pairs = np.nansum(halves, axis=0).reshape(-1, 2) + 1e-9
+    shares = pairs / pairs.sum(axis=1, keepdims=True)
     return DayCurve(
-        Period.window_to(known[-1], (known[-1] - known[0]).days + 1),
-        typical,
-        is_half_hourly=not np.allclose(typical[::2], typical[1::2]),
+        Period.window_to(used[-1], (used[-1] - used[0]).days + 1),
+        (weeks.typical_days().T * shares).ravel(),
+        is_half_hourly=not np.allclose(shares, 0.5),
         weeks=weeks,
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+import numpy as np
 from django.db import models
 
 from audits.day.curve import DayCurve, curve_of
@@ -10,16 +11,19 @@ from audits.day.insight import Insight
 from households.models import Household
 from households.queries import participants
 from meters import extent
+from meters.queries import rulings
 from modeling.models import Guess, Pattern, ShownGuess
 from modeling.patterns import reactions
 from modeling.patterns.queries import shown_patterns
+from modeling.patterns.schedule import has_untried_guessable
 from questions.queries import values_of
 
 
 class Lack(models.TextChoices):
     NO_READINGS = "no_readings"
-    ONLY_TOTALS = "only_totals"  # bills, or a total for each day
+    ONLY_TOTALS = "only_totals"  # bills, or totals for more than an hour
     TOO_FEW_WEEKS = "too_few_weeks"
+    IMPLAUSIBLE = "implausible"
     NO_MODEL = "no_model"  # none is both allowed and better than chance
     OTHER_DATES = "other_dates"
     PREPARING = "preparing"
@@ -46,23 +50,31 @@ def show_day(household: Household, *, now: datetime) -> Day:
 def day_of(household: Household) -> Day:
     home = participants().filter(pk=household.pk)
     patterns = list(shown_patterns().defer("explainers").order_by("-has_guesses", "-last_day"))
-    if patterns and (curve := curve_of(household, patterns[0].last_day)):
-        return _with_guesses(household, curve, patterns)
-    if (newest := extent.newest_fine_days(home).get(household.pk)) is None:
-        return Day(lack=Lack.ONLY_TOTALS if extent.newest_days(home) else Lack.NO_READINGS)
-    if (curve := curve_of(household, newest)) is None:
+    curve = alongside = curve_of(household, patterns[0].last_day) if patterns else None
+    if curve is None:
+        if (newest := extent.newest_fine_days(home).get(household.pk)) is None:
+            return Day(lack=Lack.ONLY_TOTALS if extent.newest_days(home) else Lack.NO_READINGS)
+        curve = curve_of(household, newest)
+    if curve is None:
         return Day(lack=Lack.TOO_FEW_WEEKS)
-    return Day(curve, lack=Lack.OTHER_DATES if patterns else Lack.NO_MODEL)
+    if not rulings([household.pk]).admit(np.array([curve.total]))[0]:
+        return Day(lack=Lack.IMPLAUSIBLE)
+    if alongside:
+        return _with_guesses(household, curve, patterns)
+    if patterns:
+        return Day(curve, lack=Lack.OTHER_DATES)
+    return Day(curve, lack=Lack.PREPARING if has_untried_guessable() else Lack.NO_MODEL)
 
 
 def _with_guesses(household: Household, curve: DayCurve, patterns: list[Pattern]) -> Day:
-    # A guess from readings that were since undone or unlinked may be about someone else.
-    guesses = (
-        Guess.objects.filter(household=household, pattern__in=patterns, digest=curve.digest)
+    stored = (
+        Guess.objects.filter(household=household, pattern__in=patterns)
         .select_related("pattern__question")
         .defer("pattern__explainers")
         .order_by("-says_yes", "pattern__question")
     )
+    # A guess from readings that were since undone or unlinked may be about someone else.
+    guesses = [guess for guess in stored if guess.is_about(curve.hours)]
     answers = {key: bool(value) for key, value in values_of(household).items()}
     said = ShownGuess.objects.filter(household=household).exclude(is_right=None)
     # Whether it is so, by the home's word. That stands even if the guess has since turned.

@@ -16,12 +16,12 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             (
                 HABIT,
                 "Find out what stays on at night",
-                "Walk through your home before bed, and look for little lights and warm casings. TV boxes, consoles, computers and printers can usually be switched off at the wall.",
+                "Walk through your home before bed, and look for little lights and warm casings. TV boxes, consoles, computers and printers can usually be switched off at the wall. Leave on the router, and anything that an alarm or someone's health depends on.",
             ),
             (
                 HABIT,
                 "Switch off a fridge that you barely use",
-                "A spare fridge or freezer runs all year, however little is in it. If everything fits into one, empty the other, unplug it and leave its door ajar.",
+                "A spare fridge or freezer runs all year, however little is in it. If everything fits into one, empty the other, unplug it and let it dry. Make sure that no child can get shut inside.",
             ),
             (
                 INVESTMENT,
@@ -41,7 +41,7 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             (
                 INVESTMENT,
                 "Seal the draughts",
-                "If electricity heats your home, it also replaces the warmth that leaks out. Strips around doors, windows and the loft hatch are cheap. Leave air vents open.",
+                "If it is heating that runs at night, it has to replace the warmth that leaks out. Strips around doors, windows and the loft hatch are cheap. Leave air vents open.",
             ),
         ],
     ),
@@ -61,7 +61,7 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             (
                 HABIT,
                 "Warm or cool the room that you are in",
-                "If you spend the day in one room, close its door and let the rest of the home rest. With a heat pump, keep the temperature steady instead.",
+                "If you spend the day in one room, close its door and turn the others down, though not so far that they get damp or freeze. With a heat pump, keep the temperature steady instead.",
             ),
             (
                 HABIT,
@@ -76,17 +76,17 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             (
                 HABIT,
                 "Cook with the lid on",
-                "A covered pan boils sooner, and simmers on a lower setting. Use a ring that is no wider than the pan.",
+                "If your hob is electric, this shows on your meter: a covered pan boils sooner, and simmers on a lower setting. Use a ring that is no wider than the pan.",
             ),
             (
                 HABIT,
                 "Save the oven for big meals",
-                "A microwave or a small air fryer has far less space to heat. When the oven is on, fill it and keep the door shut.",
+                "If your oven is electric, a microwave or a small air fryer needs less, having far less space to heat. When the oven is on, fill it and keep the door shut.",
             ),
             (
                 HABIT,
                 "Run the dishwasher full, on eco",
-                "The eco programme takes longer because it heats the water less. Scrape plates, and skip the rinse under a hot tap.",
+                "If you have one, its eco programme takes longer because it heats the water less. Scrape plates, and skip the rinse under a hot tap.",
             ),
             (
                 INVESTMENT,
@@ -105,8 +105,8 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             ),
             (
                 HABIT,
-                "Switch the tank off when you go away",
-                "It keeps reheating water that nobody uses. When you are back, let it reach 60 °C (140 °F) before you shower, so that no bacteria survive.",
+                "Use the tank's holiday setting when you go away",
+                "For a week or more, it need not reheat water that nobody uses. Keep it safe from frost. Bacteria can grow in lukewarm water, so when you are back, heat it fully for some hours, as its manual says, and run the taps before you shower. Take care: the water can scald.",
             ),
             (
                 INVESTMENT,
@@ -116,7 +116,7 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             (
                 INVESTMENT,
                 "Insulate the tank and its pipes",
-                "If they feel warm, they are losing heat. Foam sleeves and a jacket are simple to fit. When the tank wears out, ask about a heat-pump water heater.",
+                "If they feel warm, they are losing heat. Foam sleeves and a jacket are simple to fit. Leave the thermostat, the wiring and the relief valve uncovered. When the tank wears out, ask about a heat-pump water heater.",
             ),
         ],
     ),
@@ -126,7 +126,7 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             (
                 HABIT,
                 "Turn the hot tub down between uses",
-                "Warm water loses heat around the clock. Close the cover as soon as you get out, and lower the temperature when you won't use it for some days.",
+                "Warm water loses heat around the clock. Close the cover as soon as you get out, and lower the temperature when you won't use it for some days. Keep its filter, water treatment and frost protection running.",
             ),
             (
                 INVESTMENT,
@@ -141,7 +141,7 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             (
                 HABIT,
                 "Keep the heat out before you cool",
-                "On hot days, close blinds on the sunny side and air the rooms at night. With a fan, a warmer setting feels as cool.",
+                "On hot days, close blinds on the sunny side and air the rooms at night. A fan cools your skin, so you can set the air conditioner a little warmer.",
             ),
             (
                 HABIT,
@@ -166,11 +166,11 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             (
                 HABIT,
                 "Let the air do the drying",
-                "A tumble dryer needs more electricity than the wash before it. Spin at the highest speed that the clothes allow, and hang them outside or in an aired room.",
+                "If you use a tumble dryer, it needs more electricity than the wash before it. Spin at the highest speed that the clothes allow, and hang them outside or in an aired room.",
             ),
             (
                 INVESTMENT,
-                "Make your next dryer a heat-pump model",
+                "If you buy a dryer, choose a heat-pump model",
                 "It reuses its warm air, where others blow it away. The more loads you dry, the more that matters.",
             ),
         ],
@@ -191,7 +191,7 @@ SEEDS: dict[str, tuple[dict[str, Any], list[tuple[str, str, str]]]] = {
             (
                 HABIT,
                 "Help an older fridge along",
-                "Defrost it when ice builds up, dust the coils at the back, and check that the door seals. Set the fridge to 4 °C (40 °F) and the freezer to −18 °C (0 °F), and no colder.",
+                "Defrost it when ice builds up, and check that the door seals. Now and then, unplug it and dust the coils at the back. Set the fridge to 4 °C (40 °F) and the freezer to −18 °C (0 °F), and no colder.",
             ),
             (
                 INVESTMENT,

@@ -71,7 +71,7 @@ def _by_shape(tips: Iterable[Tip], day: Day) -> Iterator[Advice]:
     shapes = day.curve.shapes if day.curve else []
     for tip in tips:
         if tip.shape in shapes:
-            because = _("In your readings: %(shape)s.") % {"shape": Shape(tip.shape).label}
+            because = _("%(shape)s, going by your readings.") % {"shape": Shape(tip.shape).label}
             yield Advice(tip, Ground.SHAPE, because)
 
 

@@ -2,13 +2,27 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q
+from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from audits.models import Shape, Tip
 from audits.tips import ties
 from questions import values
 from questions.forms import TypedNumberField
 from questions.models import Kind, Question, Status
+
+
+class AnswerField(TypedNumberField):
+    """A number as a household could give it to this question."""
+
+    def __init__(self, question: Question, label: StrOrPromise) -> None:
+        hint = ", ".join(filter(None, [question.unit, values.range_of(question)]))
+        super().__init__(label=label, help_text=escape(hint), required=False)
+        self.question = question
+
+    def to_python(self, value: Any) -> float | None:
+        return values.read(self.question, value) if value and value.strip() else None
 
 
 class TipForm(forms.ModelForm[Tip]):
@@ -36,6 +50,9 @@ class TipForm(forms.ModelForm[Tip]):
                 (_("By the shape of their day"), Shape.choices),
                 (_("By their answer"), [(pk, each.text[:120]) for pk, each in questions.items()]),
             ],
+            error_messages={
+                "invalid_choice": _("That question is not being asked. Choose another.")
+            },
             initial=tie or (str(own.pk) if own else instance.shape),
             help_text=_("A yes/no answer also counts where it is a guess that the home is shown."),
         )
@@ -61,8 +78,8 @@ class TipForm(forms.ModelForm[Tip]):
 
     def _ask_for_answers(self, question: Question) -> None:
         if question.kind == Kind.NUMBER:
-            self.fields["at_least"] = TypedNumberField(label=_("At least"), required=False)
-            self.fields["at_most"] = TypedNumberField(label=_("At most"), required=False)
+            self.fields["at_least"] = AnswerField(question, _("At least"))
+            self.fields["at_most"] = AnswerField(question, _("At most"))
         else:
             self.fields["answers"] = forms.TypedMultipleChoiceField(
                 label=_("Homes that answer"),

@@ -5,7 +5,6 @@ from django.utils.translation import gettext as _
 from audits.models import Tip
 from questions import values
 from questions.models import Kind, Question, Status
-from questions.numbers import write_number
 
 
 def in_force(tip: Tip) -> tuple[Question, list[float]] | None:
@@ -39,7 +38,7 @@ def in_words(tip: Tip) -> str:
     question, answers = tie
     bounds = {_("at least %(number)s"): tip.at_least, _("at most %(number)s"): tip.at_most}
     wanted = [values.write(question, answer) for answer in answers] + [
-        words % {"number": write_number(bound)}
+        words % {"number": values.write(question, bound)}
         for words, bound in bounds.items()
         if bound is not None
     ]

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from audits.day.reading import show_day
 from audits.models import Tip, TipMark
@@ -32,16 +33,16 @@ def my_tips(request: HttpRequest, household: Household) -> HttpResponse:
 @for_household
 @require_POST
 def mark(request: HttpRequest, household: Household, tip_id: int) -> HttpResponse:
-    tip, state = (
-        get_object_or_404(marking.markable(household), pk=tip_id),
-        request.POST.get("state"),
-    )
+    tip = marking.markable(household).filter(pk=tip_id).first()
+    state = request.POST.get("state")
     if state not in ["", *TipMark.State.values]:
         raise BadRequest("Unknown state")
-    marked = marking.mark(household, tip, state, now=timezone.now())
+    marked = tip and marking.mark(household, tip, state, now=timezone.now())
     if not request.headers.get("HX-Request"):
         return redirect("my_tips")
-    return render(request, "tips/_mark.html", {"tip": tip, "mark": marked})
+    if tip is None:  # it was withdrawn while the page was open
+        return HttpResponseClientRefresh()
+    return render(request, "tips/_mark.html", {"tip": tip, "mark": marked, "holds_page": marked})
 
 
 @for_role(Role.MODERATOR)

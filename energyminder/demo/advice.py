@@ -19,7 +19,7 @@ RETIED = {
     "Warm or cool the room that you are in": ("home_by_day", [1]),
     "Let the computer sleep": ("home_by_day", [1]),
     "Let the air do the drying": ("dryer", [1]),
-    "Make your next dryer a heat-pump model": ("dryer", [1]),
+    "If you buy a dryer, choose a heat-pump model": ("dryer", [1]),
     "Seal the draughts": ("heating", [1, 2]),
     "Change the last halogen bulbs for LEDs": ("led_bulbs", [1, 2, 3]),
 }
@@ -35,7 +35,7 @@ def prepare(moderator: User, now: datetime) -> None:
     Tip.objects.create(
         title="Let the parked car rest",
         text="Heating the cabin long before you leave, or keeping its cameras on at home, uses "
-        "electricity that never moves the car. Well-inflated tyres help too.",
+        "electricity that never moves the car.",
         question=questions["electric_car"],
         answers=[1],
     )

@@ -5,16 +5,19 @@ from django.db import models
 from django.db.models import Q
 
 from households.models import Household
-from meters.usage import Period
+from meters.usage import Floats, Period
 from modeling.methods.patterns.results import Quality, Skill
 from modeling.methods.patterns.weeks import DAYS_READ
 from questions.models import Question
+
+SAME_DAY = 0.05
 
 
 class PatternRun(models.Model):
     """The newest refit of the daily patterns that ran to its end."""
 
     revision = models.CharField(max_length=64)  # of the data that it saw
+    usage_revision = models.CharField(max_length=64)  # of the homes and readings alone
     guessable = models.JSONField()  # the keys of the questions that were marked then
     homes = models.PositiveIntegerField()  # with enough weeks by the hour
     started_at = models.DateTimeField()
@@ -60,7 +63,7 @@ class Guess(models.Model):
 
     pattern = models.ForeignKey(Pattern, models.CASCADE, related_name="guesses")
     household = models.ForeignKey(Household, models.CASCADE, db_index=False)
-    digest = models.CharField(max_length=64)  # of the weeks that it was made from
+    typical_day = models.JSONField()  # kWh in each hour, in the weeks that it was made from
     says_yes = models.BooleanField(null=True)  # None where the model is not sure enough
     score = models.FloatField(null=True)
     hours = models.JSONField(default=list)  # what each hour of the day added to the score
@@ -72,6 +75,10 @@ class Guess(models.Model):
 
     def __str__(self) -> str:
         return f"Guess for household {self.household_id}"
+
+    def is_about(self, typical_day: Floats) -> bool:
+        """A few corrected readings leave it standing. Another meter's would not."""
+        return bool(abs(typical_day - self.typical_day).sum() <= SAME_DAY * sum(self.typical_day))
 
 
 class ShownGuess(models.Model):

@@ -19,6 +19,7 @@ from modeling.methods.patterns.weeks import DAYS_READ, Weeks
 from modeling.methods.progress import part_of
 from modeling.models import Guess, Pattern, PatternRun
 from modeling.patterns import loading, schedule
+from modeling.queries import usage_revision
 from questions.models import Question
 from questions.queries import yes_no_questions
 
@@ -38,7 +39,7 @@ class Curves:
 
 def refit(*, seed: int = 0, progress: Progress = lambda share: None) -> PatternRun:
     # Read first: what arrives during the fit then leaves it stale, and brings another.
-    started_at, revision = timezone.now(), schedule.revision()
+    started_at, revision, of_usage = timezone.now(), schedule.revision(), usage_revision()
     asked = list(yes_no_questions().order_by("pk"))
     homes, last_day = loading.window()
     tried: list[Question] = []
@@ -53,6 +54,7 @@ def refit(*, seed: int = 0, progress: Progress = lambda share: None) -> PatternR
         PatternRun.objects.all().delete()
         return PatternRun.objects.create(
             revision=revision,
+            usage_revision=of_usage,
             guessable=[question.key for question in asked if question.may_be_guessed],
             homes=counting,
             started_at=started_at,
@@ -109,8 +111,9 @@ def _rows(curves: Curves, pattern: Pattern, guesses: list[results.Guess]) -> Ite
     """A home without a guess gets a row too, so that it is not left waiting for one."""
     sure = {guess.home: guess for guess in guesses}
     still_here = set(participants().values_list("pk", flat=True))
-    for place, digest in curves.weeks.digests.items():
-        row = Guess(pattern=pattern, household_id=curves.homes[place], digest=digest)
+    days = curves.weeks.typical_days().round(4).tolist()
+    for place, day in zip(curves.weeks.homes.tolist(), days, strict=True):
+        row = Guess(pattern=pattern, household_id=curves.homes[place], typical_day=day)
         if guess := sure.get(place):
             row.says_yes, row.score, row.hours = guess.says_yes, guess.score, guess.hours
         if row.household_id in still_here:

@@ -6,7 +6,7 @@ from statistics import median_low
 
 import numpy as np
 import pandas as pd
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, Subquery
 
 import meters.queries
 from households.queries import participants
@@ -19,7 +19,10 @@ from meters.usage import Period
 from modeling.methods.patterns.weeks import HOURS, Weeks
 from modeling.models import ShownGuess
 from modeling.queries import answer_matrix
-from questions.models import Answer, Question, Source, State
+from questions.models import Answer, AnswerEvent, Question, Source, State
+
+LIVED_IN_KWH = 1  # a day
+FLAT_KWH = 0.005
 
 
 def window() -> tuple[list[int], date | None]:
@@ -44,18 +47,25 @@ def weeks_of(homes: Sequence[int], period: Period, progress: Progress) -> Weeks:
 
 
 def plausible(weeks: Weeks, homes: Sequence[int]) -> Weeks:
+    """Without faulty meters, empty homes, and flat curves, which a utility made up from totals."""
     rulings = meters.queries.rulings([homes[place] for place in weeks.homes])
-    return weeks.only(weeks.homes[rulings.admit(weeks.typical_days().sum(axis=1))])
+    days = weeks.typical_days()
+    has_life = (days.sum(axis=1) >= LIVED_IN_KWH) & (np.ptp(days, axis=1) > FLAT_KWH)
+    return weeks.only(weeks.homes[rulings.admit(days.sum(axis=1)) & has_life])
 
 
 def unprompted_answers(homes: Sequence[int], asked: Sequence[Question]) -> pd.DataFrame:
-    """An answer given after seeing a guess may be an echo of it, and so teaches nothing."""
-    seen_before = ShownGuess.objects.filter(
-        household=OuterRef("household"),
-        question=OuterRef("question"),
-        first_shown_at__lte=OuterRef("given_at"),
+    """An answer first given after seeing a guess may be an echo of it, and so teaches nothing."""
+    same_cell = {"household": OuterRef("household"), "question": OuterRef("question")}
+    shown = ShownGuess.objects.filter(**same_cell).values("first_shown_at")
+    given = Answer.objects.filter(question__in=asked, state=State.ANSWERED).alias(
+        shown_at=Subquery(shown)
     )
-    given = Answer.objects.filter(question__in=asked, state=State.ANSWERED)
-    unprompted = given.exclude(Exists(seen_before), source=Source.PORTAL)
+    said_before = AnswerEvent.objects.filter(
+        **same_cell, value=OuterRef("value"), given_at__lt=OuterRef("shown_at")
+    )
+    unprompted = given.filter(
+        Q(shown_at__isnull=True) | Q(source=Source.IMPORT) | Exists(said_before)
+    )
     cells = unprompted.values_list("household", "question", "value").iterator(chunk_size=20_000)
     return answer_matrix(pd.Index(homes), asked, cells)

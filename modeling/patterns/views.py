@@ -1,5 +1,7 @@
 """The analyst's view of the daily patterns, and the moderator's say on which are shown."""
 
+from copy import copy
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,6 +18,8 @@ from modeling.models import Pattern, PatternRun
 from modeling.patterns import heat, queries
 from modeling.patterns.forms import GuessWordingForm
 from questions import moderation
+from questions.decisions import AlreadyDecided
+from questions.models import Kind, Question
 from questions.queries import yes_no_questions
 
 
@@ -41,6 +45,7 @@ def pattern(request: HttpRequest, question_id: int) -> HttpResponse:
     tabled = min(found.qualities, key=lambda each: each.explainer != wanted, default=None)
     context = {
         "pattern": found,
+        "min_homes": privacy.MIN_HOMES,
         "tabled": tabled,
         "rows": tabled and heat.rows_of(tabled),
         "weekdays": WEEKDAYS_ABBR.values(),
@@ -61,18 +66,26 @@ def guessable(request: HttpRequest) -> HttpResponse:
             question.pk,
         ),
     )
-    context = {"page": page_of(request, ranked), "search": search}
+    context = {"page": page_of(request, ranked), "search": search, "min_homes": privacy.MIN_HOMES}
     return render(request, "patterns/guessable.html", context)
 
 
 @for_role(Role.MODERATOR)
 def decide_on_guesses(request: HttpRequest, question_id: int) -> HttpResponse:
-    question = get_object_or_404(yes_no_questions(), pk=question_id)
+    question = get_object_or_404(Question.objects.filter(kind=Kind.YES_NO), pk=question_id)
     action, by, now = request.POST.get("action"), signed_in_user(request), timezone.now()
-    form = GuessWordingForm(request.POST if action == "allow" else None, instance=question)
+    form = GuessWordingForm(
+        request.POST if action in ("allow", "save") else None, instance=copy(question)
+    )
     if action == "stop":
         moderation.stop_guesses(question, by=by, now=now)
         messages.success(request, _("Stopped. No household sees a guess about this any more."))
+    elif not yes_no_questions().filter(pk=question.pk).exists():
+        messages.error(
+            request, _("No model uses this question now, so nothing is guessed about it.")
+        )
+    elif action == "save" and not question.may_be_guessed:
+        messages.error(request, AlreadyDecided(question).messages[0])
     elif form.is_valid():
         moderation.allow_guesses(question, **form.cleaned_data, by=by, now=now)
         messages.success(request, _("Allowed. Homes get a guess once its model beats chance."))

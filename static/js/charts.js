@@ -110,6 +110,8 @@ function draw(holder) {
   }
   if (spec.is_clock) {
     names.ticks = { autoSkip: false, maxRotation: 0, callback: (bar) => everyFewHours(labels[bar], holder.clientWidth) };
+    // A time belongs at the start of its bar, where a band begins too.
+    names.afterFit = (axis) => (axis.options.ticks.labelOffset = -axis.width / labels.length / 2);
   }
   const amounts = { beginAtZero: !looks.includes("other dots"), display: !spec.horizontal, border: { display: false }, ticks: { maxTicksLimit: 5 }, title: { display: true, text: spec.unit } };
   return new Chart(holder.querySelector("canvas"), {

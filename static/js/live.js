@@ -14,7 +14,7 @@ function refresh() {
   htmx.ajax("GET", location.href, { target: "#live", select: "#live", selectOOB: document.getElementById("waiting") && "#waiting", swap: "outerHTML" });
 }
 
-// Never pull the page from under someone who is trying an answer or reading a table.
+// Never pull the page from under someone who is trying an answer, reading a table or may yet undo.
 // htmx gives the focus back to an element that has an id.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target !== region() || !detail.shouldSwap) return;
@@ -24,7 +24,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     setTimeout(refresh, RETRY_MS);
     return;
   }
-  if (!requested && region().querySelector("details[open], :focus-visible:not(button[id], [data-keeps-focus])")) {
+  if (!requested && region().querySelector("details[open], [data-holds-page], :focus-visible:not(button[id], [data-keeps-focus])")) {
     detail.shouldSwap = false;
     document.getElementById("newer").hidden = false;
   }

@@ -24,12 +24,12 @@ def test_a_home_reads_its_day_while_a_moderator_works_on_it(tmp_path, visitor):
         expect(home.page.get_by_role("button", name="Undo")).to_be_focused()
         assert home.page.evaluate("window.neverReloaded")
         home.press("Line", "link")
-        home.sees("Thank you. We have noted that.")
+        home.sees("Thank you.")
 
         staff.press("Patterns", "link")
         staff.sees("Load curves tell the answer to")
         staff.press("Do you cook with electricity?", "link")
-        staff.sees("1 said right, 0 said wrong")
+        staff.sees("reacted to their guess: 1.")
         staff.page.goto("/patterns/views/")
         staff.sees("SHAP-style")
 

@@ -203,7 +203,7 @@ SECRETS = {
     "17.125": OWNER,  # an answer
     "1,337": OWNER,  # its kWh in 30 days
     "A secret purpose": OWNER,
-    "looks like homes that keep a secret": OWNER,  # a guess
+    "17:00 and 19:00 looks like homes that keep a secret": OWNER,  # a guess
     "own-secret.csv": OWNER,
     "utility-secret.csv": OPERATORS,
     "54,321": OWNER,  # a reading that it typed in

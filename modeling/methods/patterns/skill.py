@@ -21,7 +21,7 @@ def skill_of(says_yes: Flags, scores: Floats, *, questions_tried: int) -> Skill:
     auc = float(roc_auc_score(says_yes, scores))
     by_chance = WIDENING * np.sqrt((yes + no + 1) / (12 * yes * no))
     p = min(1.0, questions_tried * float(stats.norm.sf((auc - 0.5) / by_chance)))
-    margin = 1.96 * _standard_error(scores[says_yes], scores[~says_yes])
+    margin = 1.96 * WIDENING * _standard_error(scores[says_yes], scores[~says_yes])
     return Skill(
         yes,
         no,

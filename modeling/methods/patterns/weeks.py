@@ -1,9 +1,7 @@
 """Homes' hourly use, cut into the weeks that a forest learns from."""
 
-import hashlib
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -15,6 +13,8 @@ Rows = NDArray[np.intp]
 DAYS, HOURS = 7, 24
 WORKDAYS = 5
 MOST_MISSING_HOURS = 3
+# An hour that is above both is a fault of the meter.
+SPIKE_KWH, SPIKE_TIMES_MEAN = 50, 20
 FEWEST_WORKDAYS = 3
 FEWEST_WEEKS, MOST_WEEKS = 2, 8
 DAYS_READ = MOST_WEEKS * DAYS
@@ -48,31 +48,31 @@ class Weeks:
         theirs = np.isin(self.home, homes)
         return Weeks(self.kwh[theirs], self.home[theirs])
 
-    def by_home(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
+    def by_home(self, values: NDArray[np.number]) -> NDArray[np.float64]:
         """Each home's average of something that each week has."""
         _, firsts, weeks = np.unique(self.home, return_index=True, return_counts=True)
         return (np.add.reduceat(values, firsts, dtype=np.float64).T / weeks).T
 
-    @cached_property
-    def digests(self) -> dict[int, str]:
-        """By home. One changes when any reading behind that home's weeks does."""
-        homes, firsts = np.unique(self.home, return_index=True)
-        watt_hours = np.nan_to_num(1000 * self.kwh, nan=-1).round().astype(np.int64)
-        return {
-            home: hashlib.sha256(weeks.tobytes()).hexdigest()
-            for home, weeks in zip(homes.tolist(), np.split(watt_hours, firsts)[1:], strict=True)
-        }
-
     def typical_days(self) -> NDArray[np.float64]:
         """Homes × hours."""
-        return self.by_home(np.nanmean(self.kwh, axis=1))
+        return self.by_home(np.nansum(self.kwh, axis=1)) / self.by_home(
+            (~np.isnan(self.kwh)).sum(axis=1)
+        )
 
 
 def _without_small_gaps(hourly: NDArray[np.float32]) -> NDArray[np.float32]:
     """A few missing hours get the home's average for that hour. With more, the day is left out."""
-    is_gap = np.isnan(hourly)
-    with np.errstate(invalid="ignore"):
-        usual = np.nansum(hourly, axis=1) / (~is_gap).sum(axis=1, dtype=np.float32)
-    filled = np.where(is_gap, usual[:, None], hourly)
-    filled[(is_gap.sum(axis=-1) > MOST_MISSING_HOURS) | np.isnan(filled).any(axis=-1)] = np.nan
+    hourly = np.where(
+        hourly > np.fmax(SPIKE_KWH, SPIKE_TIMES_MEAN * _mean(hourly, (1, 2))), np.nan, hourly
+    )
+    is_gap, usual = np.isnan(hourly), _mean(hourly, (1,))
+    filled = np.where(is_gap, np.where(np.isnan(usual), _mean(hourly, (1, 2)), usual), hourly)
+    filled[is_gap.sum(axis=-1) > MOST_MISSING_HOURS] = np.nan
     return filled
+
+
+def _mean(kwh: NDArray[np.float32], axes: tuple[int, ...]) -> NDArray[np.float32]:
+    """As `nanmean`, without its warning for a home that has nothing."""
+    known = (~np.isnan(kwh)).sum(axes, np.float32, keepdims=True)
+    with np.errstate(invalid="ignore"):
+        return np.nansum(kwh, axes, keepdims=True) / known

@@ -11,8 +11,9 @@ from households.models import Study, User
 from households.queries import current_study
 from meters.importing import store_readings
 from meters.operations import cancel_occupancy
-from modeling.models import Pattern, ShownGuess
+from modeling.models import Pattern, PatternRun, ShownGuess
 from modeling.patterns.queries import edition
+from modeling.patterns.schedule import guessable_keys
 from questions import answering, moderation
 from questions.models import Answer
 from tests import planted_days
@@ -66,7 +67,7 @@ def test_the_sentence_the_chart_and_the_figures_are_about_the_same_hours(client,
     assert "from 15 February to 28 February 2025" in text_of(page)
     assert SENTENCE in text_of(page)
     assert [chart.labels[place] for place in chart.marked] == ["17:30", "18:00", "18:30"]
-    assert chart.series[0].values == COOKS_DAY.tolist()
+    assert chart.series[0].values == pytest.approx(COOKS_DAY)
     assert (
         "each day 1.8 kWh In 30 days 54 kWh Cost in 30 days, about $14 Of your use 29%"
         in text_of(page)
@@ -142,6 +143,7 @@ def test_a_moderators_word_takes_a_guess_away_at_once(cook, cooking, act):
 
 def test_a_model_that_does_not_beat_chance_is_never_shown(cook):
     Pattern.objects.update(beats_chance=False)
+    PatternRun.objects.create(guessable=guessable_keys(), homes=40, started_at=NOW, finished_at=NOW)
     assert day_of(cook).lack == Lack.NO_MODEL
 
 
@@ -155,6 +157,19 @@ def test_a_guess_from_someone_elses_meter_goes_with_the_link(cook):
 def test_the_next_nights_readings_leave_a_guess_standing(cook):
     planted_days.store_curves({"mine": COOKS_DAY * 2}, last_day=LAST_DAY + timedelta(1), days=1)
     assert [insight.sentence for insight in day_of(cook).insights] == [SENTENCE]
+
+
+def test_a_corrected_reading_leaves_a_guess_standing(cook):
+    store_readings(
+        [readings_of("meter,start,end,kwh", "mine,2025-02-20T03:00Z,2025-02-20T03:30Z,0.9")]
+    )
+    assert [insight.sentence for insight in day_of(cook).insights] == [SENTENCE]
+
+
+def test_the_weeks_of_a_dead_meter_do_not_lower_the_typical_day(household):
+    move_in(household, np.outer(np.arange(28) < 14, COOKS_DAY), days=28)
+    curve = curve_of(household, LAST_DAY)
+    assert (curve.total, curve.period.last_day) == (pytest.approx(6.3), date(2025, 2, 14))
 
 
 def test_a_home_with_the_very_same_readings_does_not_get_anothers_guess(cook):
@@ -176,11 +191,12 @@ def with_daily_totals(household):
     ("prepare", "why"),
     [
         (lambda home: None, "We have no readings for your home yet"),
-        (with_a_bill, "We have only bills or daily totals for your home"),
-        (with_daily_totals, "We have only bills or daily totals for your home"),
+        (with_a_bill, "We have only bills, daily totals"),
+        (with_daily_totals, "We have only bills, daily totals"),
+        (lambda home: move_in(home, COOKS_DAY * 1000), "These readings are unusual for a home"),
         (lambda home: move_in(home, days=8), "We need two weeks of readings by the hour"),
         (lambda home: move_in(home, last_day=date(2024, 7, 1)), "from other weeks than most"),
-        (move_in, "We are working out what your day suggests"),
+        (move_in, "Your guesses come with the next round"),
     ],
 )
 def test_a_home_without_a_guess_is_told_why(client, household, cooking, prepare, why):
@@ -201,7 +217,7 @@ def test_the_homes_own_answer_has_the_last_word(client, cook, cooking):
 
 
 def test_a_reaction_is_recorded_can_be_taken_back_and_is_no_answer(client, cook, cooking):
-    assert "We have noted that" in text_of(react(client, cooking, "wrong"))
+    assert "Thank you" in text_of(react(client, cooking, "wrong"))
     assert list(ShownGuess.objects.values_list("said_yes", "is_right")) == [(True, False)]
     assert "Did we guess right?" in text_of(react(client, cooking, ""))
     assert list(ShownGuess.objects.values_list("said_yes", "is_right")) == [(None, None)]
@@ -233,12 +249,13 @@ def test_the_api_says_what_the_page_does(api, cook, cooking):
     [
         ({}, []),
         ({range(24): 0.2}, [Shape.ALWAYS_ON]),
+        ({range(24): 0.004, range(3, 4): 0.02}, []),
         ({range(5): 2}, [Shape.NIGHT]),
         ({range(7, 8): 1, range(18, 20): 1}, [Shape.MORNING, Shape.EVENING]),
         ({range(9, 16): 0.4}, [Shape.DAYTIME]),
         ({range(24): 0.2, range(10, 12): 0}, [Shape.ALWAYS_ON]),
     ],
-    ids=["flat", "always on", "night", "two peaks", "by day", "solar panels"],
+    ids=["flat", "always on", "empty", "night", "two peaks", "by day", "solar panels"],
 )
 def test_the_shapes_of_a_day(household, changes, shapes):
     kwh = np.full(24, 0.1)

@@ -134,6 +134,14 @@ def test_a_mark_hides_a_tip_from_that_home_alone_until_it_is_undone(
     assert titles(household) == ["Lids"]
 
 
+def test_a_tap_on_a_tip_that_was_just_hidden_refreshes_the_page(client, household):
+    url = f"/day/tips/{tip('Gone', shape=Shape.NIGHT, is_active=False).pk}/"
+    assert (
+        client.post(url, {"state": "done"}, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+    )
+    assert not TipMark.objects.exists()
+
+
 def test_the_api_lists_and_marks(empty_library, api, household):
     lids, hidden = (
         tip("Lids", shape=Shape.EVENING),
@@ -142,7 +150,7 @@ def test_the_api_lists_and_marks(empty_library, api, household):
     planted_days.move_in(household)
     client = api(household.user)
     (advice,) = client.get("/api/v1/tips/").json()["fitting"]
-    assert advice["because"] == "In your readings: Use peaks in the evening."
+    assert advice["because"] == "Use peaks in the evening, going by your readings."
     assert client.post(f"/api/v1/tips/{hidden.pk}/", {"state": "done"}).status_code == 404
     client.post(f"/api/v1/tips/{lids.pk}/", {"state": "done"})
     marked = [{"tip": advice["tip"], "state": "done"}]

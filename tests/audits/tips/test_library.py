@@ -34,14 +34,17 @@ def test_a_tip_can_be_tied_anew_and_keeps_nothing_of_its_old_tie(client, moderat
     [
         (Kind.YES_NO, {}, "Choose the answers that this tip is for."),
         (Kind.YES_NO, {"answers": [7]}, "7 is not one of the available choices"),
-        (Kind.YES_NO, {"tie": "9" * 30}, "is not one of the available choices"),
+        (Kind.YES_NO, {"tie": "9" * 30}, "That question is not being asked."),
         (Kind.YES_NO, {"tie": ""}, "This field is required."),
+        (Kind.NUMBER, {"at_least": "70"}, "Please give a number up to 30."),
         (Kind.NUMBER, {}, "Give a lowest answer, a highest one, or both."),
         (Kind.NUMBER, {"at_least": "5", "at_most": "2"}, "This is below the lowest answer."),
     ],
 )
 def test_a_bad_tie_is_named_and_what_was_typed_stays(client, moderator, kind, given, problem):
-    page = client.post("/tips/add/", WORDS | {"tie": QuestionFactory(kind=kind).pk} | given)
+    page = client.post(
+        "/tips/add/", WORDS | {"tie": QuestionFactory(kind=kind, maximum=30).pk} | given
+    )
     assert problem in text_of(page)
     assert "Open a window." in page.text
     assert not Tip.objects.filter(title="Air it").exists()

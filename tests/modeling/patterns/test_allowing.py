@@ -1,7 +1,7 @@
 import pytest
 
 from questions import moderation
-from questions.models import Kind, Status
+from questions.models import Kind, Question, Status
 from tests import planted_days
 from tests.factories import NOW, QuestionFactory
 from tests.pages import queries_for, text_of
@@ -14,7 +14,9 @@ def test_a_moderator_allows_and_stops_guesses_and_the_log_has_both(client, moder
     planted_days.pattern_for(question)
     url = f"/guesses/{question.pk}/"
 
-    page = client.post(url, {"action": "allow", "homes_if_yes": " have a sauna "}, follow=True)
+    page = client.post(
+        url, {"action": "allow", "homes_if_yes": " Homes that have a sauna. "}, follow=True
+    )
     question.refresh_from_db()
     assert (question.may_be_guessed, question.homes_if_yes) == (True, "have a sauna")
     assert "Beats chance Shown to households" in text_of(page)
@@ -34,8 +36,17 @@ def test_only_an_open_yes_no_question_that_models_use_can_be_allowed(
     client, api, moderator, fields
 ):
     pk = QuestionFactory(**fields).pk
-    assert client.post(f"/guesses/{pk}/", {"action": "allow"}).status_code == 404
+    client.post(f"/guesses/{pk}/", {"action": "allow"})
+    assert not Question.objects.get(pk=pk).may_be_guessed
     assert api(moderator).post(f"/api/v1/moderation/questions/{pk}/guesses/").status_code == 400
+
+
+def test_saving_the_wording_does_not_undo_a_stop(client, moderator):
+    question = QuestionFactory(may_be_guessed=True)
+    moderation.stop_guesses(question, by=moderator, now=NOW)
+    page = client.post(f"/guesses/{question.pk}/", {"action": "save"}, follow=True)
+    assert "has already decided" in text_of(page)
+    assert not Question.objects.get().may_be_guessed
 
 
 def test_the_api_allows_and_stops(api, moderator):

@@ -11,7 +11,7 @@ from audits.day.reading import Lack, day_of, show_day
 from households.models import Household
 from jobs.models import Job
 from jobs.operations import cancel
-from modeling.models import Guess, Pattern
+from modeling.models import Guess, Pattern, PatternRun
 from modeling.patterns import fitting, loading, reactions, schedule
 from modeling.tasks import watch_patterns
 from questions import answering, moderation
@@ -37,6 +37,9 @@ def test_from_the_command_to_every_page(command, client, api, household, tmp_pat
     planted_days.move_in(household)
     factory, withdrawn = HouseholdFactory(), HouseholdFactory(consented_at=None)
     planted_days.move_in(factory, planted_days.COOKS_DAY * 200, "factory")
+    vacant = planted_days.move_in(
+        HouseholdFactory(), planted_days.COOKS_DAY / 20, "vacant"
+    ).household
     planted_days.move_in(withdrawn, meter="withdrawn")
     cooks, staff = Question.objects.get(key="cooks"), UserFactory(is_operator=True)
     for question in Question.objects.all():
@@ -51,7 +54,7 @@ def test_from_the_command_to_every_page(command, client, api, household, tmp_pat
     assert found[0]["auc"] == 1
     assert set(Guess.objects.values_list("pattern__question", flat=True)) == {cooks.pk}
     assert not Guess.objects.filter(household=withdrawn).exists()
-    assert day_of(factory).lack == Lack.UNSURE
+    assert (day_of(factory).lack, day_of(vacant).lack) == (Lack.IMPLAUSIBLE, Lack.UNSURE)
     assert "and 19:00 looks like homes that cook with electricity" in text_of(client.get("/day/"))
 
     reactions.react(day_of(household).insights[0].guess, is_right=False, now=NOW)
@@ -59,7 +62,7 @@ def test_from_the_command_to_every_page(command, client, api, household, tmp_pat
     assert "tell the answer to 1 of 2 questions tried" in text_of(client.get("/patterns/"))
     page = client.get(f"/patterns/{cooks.pk}/?explainer=lime")
     assert "1.00 1.00 to 1.00 Accuracy 100%" in text_of(page)
-    assert "0 said right, 1 said wrong" in text_of(page)
+    assert "reacted to their guess: 1. How many called it right shows from 15" in text_of(page)
     assert (page.context["tabled"].explainer, page.text.count("data-shade")) == ("lime", 7 * 24)
     assert api(staff).get("/api/v1/patterns/").json()[0]["auc"] == 1
     command("export", "--out", tmp_path / "study.zip")
@@ -117,7 +120,8 @@ def test_neither_a_reaction_nor_an_answer_after_seeing_the_guess_teaches(db):
         planted_days.move_in(home, meter=str(home.pk))
         planted_days.guess(home, question)
         show_day(home, now=NOW)
-    answering.answer(after, question, "1", now=NOW + HOUR)
+    for home, given in [(after, "1"), (before, "0"), (before, "1")]:
+        answering.answer(home, question, given, now=NOW + HOUR)
     revision = schedule.revision()
     reactions.react(Guess.objects.get(household=reacting), is_right=True, now=NOW + HOUR)
 
@@ -136,6 +140,16 @@ def test_new_answers_wait_for_a_rest_and_a_moderators_decision_does_not(househol
     assert [schedule.is_due(now=ended + wait) for wait in (timedelta(), HOUR)] == [False, True]
     moderation.allow_guesses(question, by=UserFactory(), now=NOW)
     assert schedule.is_due(now=ended)
+
+
+def test_new_readings_wait_less_than_new_answers(household):
+    question = QuestionFactory()
+    ended = fitting.refit().finished_at
+    PatternRun.objects.update(started_at=ended - HOUR)
+    answering.answer(household, question, "1", now=NOW)
+    assert not schedule.is_due(now=ended + HOUR)
+    planted_days.move_in(household)
+    assert schedule.is_due(now=ended + HOUR)
 
 
 def test_the_schedule_queues_one_long_job_and_respects_a_cancellation(db):

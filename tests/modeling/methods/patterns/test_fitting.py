@@ -124,7 +124,7 @@ def test_the_scores_of_a_small_example():
     scores = np.array([0.9, 0.8, 0.3, 0.7, 0.2, 0.1])
     skill = skill_of(np.arange(6) < 3, scores, questions_tried=1)
     # On each side the shares of the other side beaten are 1, 1 and 2/3.
-    margin = 1.96 * np.sqrt(2 * np.var([1, 1, 2 / 3], ddof=1) / 3)
+    margin = 1.96 * 1.5 * np.sqrt(2 * np.var([1, 1, 2 / 3], ddof=1) / 3)
     assert (skill.auc, skill.accuracy, skill.auc_low) == pytest.approx(
         (8 / 9, 4 / 6, 8 / 9 - margin)
     )

@@ -39,12 +39,10 @@ def test_a_week_that_says_too_little_is_left_out_and_one_week_is_too_few(days, v
     assert Weeks.of(kwh, THURSDAY).home.tolist() == [1, 1]
 
 
-def test_a_digest_depends_on_the_homes_own_readings_alone():
-    kwh = hourly(homes=3)
-    kwh[2, 5, 5] += 0.01
-    digests = Weeks.of(kwh, THURSDAY).digests
-    assert digests[0] == digests[1] == Weeks.of(hourly(), THURSDAY).digests[0] != digests[2]
-    assert Weeks.of(hourly(homes=0), THURSDAY).digests == {}
+def test_a_spike_is_a_gap_and_an_hour_that_is_always_missing_gets_the_mean():
+    kwh = np.full((1, 14, 24), 0.5)
+    kwh[0, 5, 3], kwh[0, :, 10] = 900, np.nan
+    assert Weeks.of(kwh, THURSDAY).typical_days().tolist() == [[0.5] * 24]
 
 
 def test_the_hours_of_a_week_add_up_to_its_features_even_with_a_day_missing():
