@@ -21,9 +21,6 @@ from modeling.models import ShownGuess
 from modeling.queries import answer_matrix
 from questions.models import Answer, AnswerEvent, Question, Source, State
 
-LIVED_IN_KWH = 1  # a day
-FLAT_KWH = 0.005
-
 
 def window() -> tuple[list[int], date | None]:
     """The homes with readings by the hour, and the newest day that most of them have reached."""
@@ -47,11 +44,8 @@ def weeks_of(homes: Sequence[int], period: Period, progress: Progress) -> Weeks:
 
 
 def plausible(weeks: Weeks, homes: Sequence[int]) -> Weeks:
-    """Without faulty meters, empty homes, and flat curves, which a utility made up from totals."""
     rulings = meters.queries.rulings([homes[place] for place in weeks.homes])
-    days = weeks.typical_days()
-    has_life = (days.sum(axis=1) >= LIVED_IN_KWH) & (np.ptp(days, axis=1) > FLAT_KWH)
-    return weeks.only(weeks.homes[rulings.admit(days.sum(axis=1)) & has_life])
+    return weeks.only(weeks.homes[rulings.admit(weeks.typical_days().sum(axis=1))])
 
 
 def unprompted_answers(homes: Sequence[int], asked: Sequence[Question]) -> pd.DataFrame:

@@ -19,6 +19,8 @@ FIRST_TREES = 30
 TREES = 150
 WORTH_GROWING = 0.58  # as an AUC. Most questions leave no trace in a curve, and stop here.
 MOST_ASSESSED_ON_A_SIDE = 50
+LIVED_IN_KWH = 1  # a day
+FLAT_KWH = 0.005
 
 
 def fit_patterns(
@@ -67,7 +69,10 @@ def _fit(fit: CrossFit, tried: int, seed: int, progress: Progress, *, with_guess
 
 def _guesses(fit: CrossFit, explainer: str, seed: int, progress: Progress) -> Iterator[Guess]:
     scores = fit.scores(fit.weeks.homes)
-    sure = np.flatnonzero(is_sure(scores, fit.answers))
+    # An empty home has no hours to point at. Nor has a flat curve, made up from a total.
+    days = fit.weeks.typical_days()
+    has_shape = (days.sum(axis=1) >= LIVED_IN_KWH) & (np.ptp(days, axis=1) > FLAT_KWH)
+    sure = fit.weeks.homes[has_shape & is_sure(scores, fit.answers)[fit.weeks.homes]]
     for done, (fold, weeks) in enumerate(fit.out_of_fold(sure)):
         progress(done / len(fit.folds))
         by_week = EXPLAINERS[explainer](fold, weeks.kwh, np.random.default_rng(seed))
