@@ -2,12 +2,14 @@ from django.urls import path
 
 from audits import consumers, usage_views, views
 from audits.day import views as day
+from audits.quiz import views as quiz
 from audits.tips import views as tips
 
 urlpatterns = [
     path("usage/", usage_views.usage, name="usage"),
     path("operate/study/groups/", usage_views.grouping, name="grouping"),
     path("audit/", views.audit, name="audit"),
+    path("audit/quiz/", quiz.quiz, name="quiz"),
     path("audit/glance/", views.glance, name="glance"),
     path("learned/", views.what_we_learned, name="learned"),
     path("audit/what-if/<int:question_id>/", views.what_if, name="what_if"),

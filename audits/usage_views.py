@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -21,6 +22,7 @@ from audits.views import shared_context
 from audits.zooms import Against, Zoom
 from households.access import for_household, for_role
 from households.models import Household, Role
+from trials import taking_part
 
 
 @for_household
@@ -30,6 +32,7 @@ def usage(request: HttpRequest, household: Household) -> HttpResponse:
             return render(request, "audits/_history.html", history)
         return HttpResponseClientRefresh()
     context = shared_context(household) | {"news": news.news_for(household)}
+    context["this_week"] = taking_part.this_week(household, now=timezone.now())
     if overview := overview_of(household):
         context |= _comparison(overview) | _history(request, household, overview.last_day)
         if rhythm := rhythm_of(household, overview.last_day):

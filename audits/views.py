@@ -3,6 +3,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -16,6 +17,8 @@ from households.queries import household_of
 from meters.queries import published_imports
 from questions import subjects, values
 from questions.queries import own_event, unseen_questions
+from trials import quizzes, taking_part
+from trials.models import Page
 
 
 @for_household
@@ -27,6 +30,10 @@ def audit(request: HttpRequest, household: Household) -> HttpResponse:
     if explained and explained.cards:
         news.note_audit_seen(household)
         context["tips"] = choosing.for_cards(household)
+        context["offers_quiz"] = quizzes.invitation(household, now=timezone.now()) is not None
+        if taking_part.page_for(household, now=timezone.now()) == Page.PLAIN_AUDIT:
+            context["cards"] = sorted(explained.cards, key=lambda card: -abs(card.kwh))
+            return render(request, "audits/plain.html", context)
     return render(request, "audits/audit.html", context)
 
 

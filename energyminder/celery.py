@@ -10,6 +10,7 @@ SECONDS_BETWEEN = {
     "audits.tasks.watch_comparison": 5,
     "modeling.tasks.watch_audit": 5,
     "modeling.tasks.watch_patterns": 5,
+    "trials.tasks.watch_trials": 5,
     "questions.tasks.watch_questions": 2,
     "questions.tasks.watch_conduct": 30,
     "questions.tasks.watch_queue": 30,

@@ -9,6 +9,7 @@ from households.models import Household
 from meters import operations as meters
 from meters.models import Occupancy
 from questions.imported import move_imported
+from trials import taking_part
 
 
 def link_meter(
@@ -18,6 +19,7 @@ def link_meter(
     with transaction.atomic():
         if surveyed := meters.redeem(invitation, household, moved_in=moved_in):
             move_imported(away_from=surveyed, to=household)
+            taking_part.hand_over(away_from=surveyed, to=household)
             households.take_over(household, surveyed)
 
 

@@ -32,6 +32,7 @@ DEBUG = False
 INSTALLED_APPS = [
     "energyminder",
     "audits",
+    "trials",
     "modeling",
     "questions",
     "meters",
@@ -199,6 +200,7 @@ SPECTACULAR_SETTINGS = {
         "QuestionKind": "questions.models.Kind",
         "TipKind": "audits.models.Tip.Kind",
         "TipState": "audits.models.TipMark.State",
+        "TrialStatus": "trials.models.Trial.Status",
         "JobStatus": "jobs.models.Status",
         "DeliveryStatus": "meters.uploads.api.STATUSES",
     },

@@ -105,6 +105,12 @@ def fixed(number: float | None, places: int) -> str:
 
 
 @register.filter
+def change(number: float) -> str:
+    """Signed, to one decimal."""
+    return ("+" if round(number, 1) > 0 else "") + fixed(number, 1)
+
+
+@register.filter
 def size(number: float) -> str:
     """Signed, to three significant digits."""
     digits = Decimal(f"{abs(number):.3g}")

@@ -42,6 +42,7 @@ urlpatterns = [
     path("api/", login_not_required(RedirectView.as_view(pattern_name="v1:docs")), name="api"),
     path("api/v1/", include("energyminder.api.urls")),
     path("", include(audits.urls)),
+    path("", include("trials.urls")),
     path("", include("modeling.urls")),
     path("", include(questions.urls)),
     path("", include("meters.urls")),

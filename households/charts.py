@@ -5,7 +5,16 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 Look = Literal[
-    "bars", "other bars", "dots", "other dots", "range", "average", "efficient", "line", "wedges"
+    "bars",
+    "other bars",
+    "dots",
+    "other dots",
+    "range",
+    "average",
+    "efficient",
+    "line",
+    "wedges",
+    "map",
 ]
 Value = float | tuple[float, float] | None
 
@@ -14,7 +23,7 @@ Value = float | tuple[float, float] | None
 class Series:
     label: str
     look: Look
-    values: Sequence[Value]  # a range has pairs of low and high
+    values: Sequence[Value]  # a range has pairs of low and high, and a map of x and y
 
 
 @dataclass(frozen=True)

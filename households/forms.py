@@ -39,11 +39,14 @@ class SignupForm(ConsentForm, allauth_forms.SignupForm):
         if settings.SENDS_MAIL:
             label = _("Email me when my audit is ready, and about new questions at most weekly")
             self.fields["news"] = forms.BooleanField(label=label, required=False)
+            label = _("Email me weekly tips or challenges, if my home is drawn for them")
+            self.fields["trials"] = forms.BooleanField(label=label, required=False)
 
     def custom_signup(self, request: HttpRequest, user: User) -> None:
         operations.remember_code(self.record(user), request.session.pop(PENDING_CODE, ""))
-        if self.cleaned_data.get("news"):
-            mail.choose(user, Subscription.Topic.NEWS, wanted=True)
+        for topic in (Subscription.Topic.NEWS, Subscription.Topic.TRIALS):
+            if self.cleaned_data.get(topic):
+                mail.choose(user, topic, wanted=True)
 
 
 class StudyForm(forms.ModelForm[Study]):

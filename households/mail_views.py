@@ -10,7 +10,7 @@ from households import mail
 from households.access import signed_in_user
 from households.models import Subscription
 
-PAGES_THAT_OFFER_MAIL = ("answer", "audit")
+PAGES_THAT_OFFER_MAIL = ("answer", "audit", "my_trials")
 
 
 @require_POST

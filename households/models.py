@@ -70,6 +70,7 @@ class Subscription(models.Model):
     class Topic(models.TextChoices):
         NEWS = "news"
         QUEUE = "queue"
+        TRIALS = "trials"
 
     user = models.ForeignKey(User, models.CASCADE, related_name="subscriptions", db_index=False)
     topic = models.CharField(max_length=10, choices=Topic)

@@ -7,7 +7,8 @@ from jobs.operations import enqueue_unless_failing
 from jobs.registry import Progress, job
 from modeling import operations, queries
 from modeling.analyses import running
-from modeling.models import Analysis
+from modeling.groups import finding
+from modeling.models import Analysis, Grouping
 from modeling.patterns import fitting, schedule
 
 
@@ -19,6 +20,11 @@ def refit_audit(progress: Progress) -> None:
 @job(_("Run an analysis"), Lane.LONG)
 def run_analysis(progress: Progress, pk: int) -> None:
     running.run(Analysis.objects.get(pk=pk), progress, now=timezone.now())
+
+
+@job(_("Look for behaviour groups"), Lane.LONG)
+def find_groups(progress: Progress, pk: int) -> None:
+    finding.run(Grouping.objects.get(pk=pk), progress)
 
 
 @shared_task

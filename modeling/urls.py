@@ -2,6 +2,7 @@ from django.urls import path
 
 from modeling import views
 from modeling.analyses import views as analyses
+from modeling.groups import views as groups
 from modeling.patterns import views as patterns
 
 urlpatterns = [
@@ -11,6 +12,8 @@ urlpatterns = [
     path("analyses/<int:analysis_id>/cancel/", analyses.cancel, name="cancel_analysis"),
     path("analyses/<int:analysis_id>/repeat/", analyses.repeat, name="repeat_analysis"),
     path("analyses/<int:analysis_id>/files/<str:name>", analyses.download, name="analysis_file"),
+    path("groups/", groups.newest, name="groups"),
+    path("groups/<int:grouping_id>/", groups.earlier, name="earlier_groups"),
     path("patterns/", patterns.patterns, name="patterns"),
     path("patterns/<int:question_id>/", patterns.pattern, name="pattern"),
     path("guesses/", patterns.guessable, name="guessable"),

@@ -15,6 +15,7 @@ from audits.tips import choosing
 from households.access import for_household, for_role, has_role
 from households.models import Household, Role
 from modeling.patterns import queries, reactions
+from trials import quizzes, taking_part
 
 REACTIONS = {"right": True, "wrong": False, "": None}
 
@@ -24,6 +25,8 @@ def day(request: HttpRequest, household: Household) -> HttpResponse:
     # Read before the page's data, so that a fit in between brings a refresh.
     live = {"socket": "/ws/day/", "edition": queries.edition()}
     views = list(View) if has_role(request.user, Role.ANALYST) else charts.FOR_HOUSEHOLDS
+    if (page := taking_part.page_for(household, now=timezone.now())) and page.day_view:
+        views = [View(page.day_view)]
     view = next((each for each in views if each == request.GET.get("view")), views[0])
     found = show_day(household, now=timezone.now())
     context = {
@@ -31,7 +34,9 @@ def day(request: HttpRequest, household: Household) -> HttpResponse:
         "views": views,
         "view": view,
         "cards": [(insight, charts.of_insight(insight, view)) for insight in found.insights],
-        "chart": found.curve and charts.of_curve(found.curve, view, []),
+        "chart": found.curve
+        and charts.of_curve(found.curve, view if view in charts.LOOKS else View.BARS, []),
+        "offers_quiz": found.insights and quizzes.invitation(household, now=timezone.now()),
         "tips": choosing.the_few(choosing.fitting(household, found)),
         "has_marks": household.tipmark_set.exists(),
     }

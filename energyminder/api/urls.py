@@ -9,15 +9,19 @@ from energyminder.exports.api import Exports
 from households.api import Me
 from meters.uploads.api import Feed
 from modeling.analyses.api import Analyses
+from modeling.groups.api import Groupings
 from modeling.patterns.api import Patterns
 from questions.api.household import Answers, Questions
 from questions.api.moderation import Decisions, ModeratedQuestions
+from trials.api import Trials
 
 router = SimpleRouter(use_regex_path=False)
 router.register("questions", Questions, "question")
 router.register("answers", Answers, "answer")
 router.register("moderation/questions", ModeratedQuestions, "moderated")
 router.register("analyses", Analyses, "analysis")
+router.register("groupings", Groupings, "grouping")
+router.register("trials", Trials, "trial")
 router.register("feed", Feed, "feed")
 router.register("exports", Exports, "export")
 

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from audits import groups, peers
 from energyminder import linking
-from energyminder.demo import advice, crowd, load, town
+from energyminder.demo import advice, crowd, experiments, load, outlooks, town
 from energyminder.demo.roles import ROLES, email_of
 from households.models import Household, Role, Study, User
 from households.operations import give_consent
@@ -29,6 +29,7 @@ from modeling.survey_import import store_answers
 from modeling.tasks import refit_patterns
 from questions import answering, asking, conduct, moderation, routing, values
 from questions.models import Question, Rule
+from trials import scoring
 
 SEED = 2013
 HOMES = 320
@@ -46,11 +47,11 @@ def is_built() -> bool:
 
 
 @transaction.atomic
-def build(*, now: datetime, days: int = DAYS) -> None:
+def build(*, now: datetime) -> None:
     rng = np.random.default_rng(SEED)
     _describe_study()
     homes = town.build_homes(HOMES, rng)
-    usage = load.simulate_usage(homes, Period.window_to(now.date() - timedelta(1), days), rng)
+    usage = load.simulate_usage(homes, Period.window_to(now.date() - timedelta(1), DAYS), rng)
 
     users = {role: _make_user(role) for role in ROLES}
     _open_questions(users["moderator"], now)
@@ -61,12 +62,26 @@ def build(*, now: datetime, days: int = DAYS) -> None:
     visitor = _telling_home(answers)
     answers.loc[visitor, LEFT_FOR_THE_VISITOR] = np.nan
     delivered = load.with_faults(usage, list(homes.index[-NEVER_SURVEYED:]), gappy=visitor)
-    store_readings([Readings.of("simulated town", delivered)])
-    store_answers(answers, now=now)
+    trial_start = now.date() - timedelta(weeks=experiments.WEEKS + 1)
+    is_earlier = delivered.start < experiments.midnight(trial_start).timestamp()
+    store_readings([Readings.of("simulated town", delivered[is_earlier])])
+    outlook = outlooks.draw(homes.index, rng)
+    for statement in outlooks.questions():
+        moderation.add(statement, by=users["moderator"], now=now)
+    store_answers(answers.join(outlooks.answers(outlook, rng)), now=now)
 
     household = give_consent(users["household"], current_consent_text(), now=now)
     code = invite_unclaimed().get(meter__identifier=visitor).code
     linking.link_meter(household, code, address="", now=now)
+
+    experiments.find_groups(users["analyst"])
+    trial = experiments.start_first(users["analyst"], trial_start)
+    later = experiments.with_savings(delivered[~is_earlier], trial, outlook)
+    store_readings([Readings.of("simulated town, later", later)])
+    experiments.take_part(trial, rng)
+    scoring.score(trial, now=now)
+    experiments.start_second(users["analyst"], household, now)
+
     _fill_queue(household, users["moderator"], now)
     _rush_through(give_consent(_make_user("hasty"), current_consent_text(), now=now), rng, now)
     groups.pick([Question.objects.get(key=key) for key in ALIKE_BY])

@@ -7,21 +7,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.template.loader import render_to_string
 
-from energyminder.exports import codebook, survey_rows, usage_rows
+from energyminder.exports import codebook, survey_rows, trial_rows, usage_rows
 from households.consistency import frozen_reads
 from households.queries import current_study, participants, pseudonym
 from jobs.registry import Progress
 from meters.formats import spreadsheet
 from modeling.analyses.bundle import write_aggregates
+from modeling.groups import queries as group_queries
 from modeling.models import Fit
 from modeling.patterns import queries as pattern_queries
 from modeling.queries import finished_analyses
 from questions import history, queries
+from trials.models import Arm
+from trials.queries import started_trials, today_at
+from trials.summary import summary
 
 
 @contextmanager
@@ -42,18 +46,22 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
         asked = list(queries.ever_opened().select_related("merge__into").order_by("pk"))
         latest = survey_rows.matrix(pseudonyms, asked, queries.all_values())
         first = survey_rows.matrix(pseudonyms, asked, history.first_values())
-        keys_and_options = "".join(each.key + "".join(each.options) for each in asked)
+        wording = "".join(each.key + "".join(each.options) for each in asked)
+        wording += "".join(Arm.objects.values_list("name", flat=True))
         large = {
             "answers.csv": survey_rows.answers(asked, latest),
             "first_answers.csv": survey_rows.answers(asked, first),
             "answer_history.csv": survey_rows.history(pseudonyms, asked),
             "showings.csv": survey_rows.showings(pseudonyms, asked),
             "careless.csv": survey_rows.careless(pseudonyms),
+            "groups.csv": trial_rows.groups(pseudonyms),
+            "assignments.csv": trial_rows.assignments(pseudonyms),
+            "quizzes.csv": trial_rows.quiz_scores(pseudonyms),
             "usage.csv": usage_rows.rows(pseudonyms),
         }
         for done, (name, rows) in enumerate(large.items(), start=1):
             progress(done / (len(large) + 1))
-            encoding = spreadsheet.encoding_for("" if name == "usage.csv" else keys_and_options)
+            encoding = spreadsheet.encoding_for("" if name == "usage.csv" else wording)
             member = ZipInfo(name, now.timetuple()[:6])
             member.compress_type = ZIP_DEFLATED
             stream = archive.open(member, "w", force_zip64=True)
@@ -64,8 +72,8 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
         archive.writestr("questions.csv", spreadsheet.to_csv(described))
         archive.writestr("codebook.csv", spreadsheet.to_csv(codebook.rows(asked)))
         archive.writestr("results/audit.json", _audits())
-        patterns = [pattern_queries.summary(each) for each in pattern_queries.patterns()]
-        archive.writestr("results/patterns.json", json.dumps(patterns, indent=2))
+        for name, results in _results(now).items():
+            archive.writestr(f"results/{name}.json", json.dumps(results, indent=2))
         if analysis := finished_analyses().first():
             write_aggregates(archive, analysis, "results/")
         about = {"study": current_study(), "now": now, "households": len(pseudonyms)}
@@ -77,6 +85,14 @@ def _pseudonyms() -> dict[int, str]:
     """Sorted, so that no file's order says who joined when."""
     named = {home: pseudonym(home) for home in participants().values_list("pk", flat=True)}
     return dict(sorted(named.items(), key=lambda pair: pair[1]))
+
+
+def _results(now: datetime) -> dict[str, list[dict[str, Any]]]:
+    return {
+        "patterns": [pattern_queries.summary(each) for each in pattern_queries.patterns()],
+        "groups": [group_queries.summary(each) for each in group_queries.finished_groupings()],
+        "trials": [summary(each, today_at(now)) for each in started_trials()],
+    }
 
 
 def _audits() -> str:

@@ -71,6 +71,33 @@ FIXED = {
         "too_fast": ("Answers within a second; 0 unless they are suspiciously many", ""),
         "same_button": ("Its longest suspicious run on one button, or 0", ""),
     },
+    "groups.csv": {
+        "grouping": ("The search for groups, as in results/groups.json", ""),
+        "household": (PSEUDONYM, ""),
+        "group": ("Its group in that search. Letters of different searches are unrelated", ""),
+    },
+    "assignments.csv": {
+        "trial": ("The trial, as in results/trials.json", ""),
+        "household": (PSEUDONYM, ""),
+        "arm": ("The arm that it was drawn for", ""),
+        "group": ("Its group at the draw, if it had one", ""),
+        "weeks_delivered": ("How many weekly texts were shown or sent to it", ""),
+        "weeks_done": ("How many challenges it says that it did", ""),
+        "left_on": ("When it left the trial, in UTC. It still counts in its arm", "date"),
+    },
+    "quizzes.csv": {
+        "trial": ("The trial, as in results/trials.json", ""),
+        "household": (PSEUDONYM, ""),
+        "right": ("The share of right answers", "0 to 1"),
+        "importance": ("The same, for questions on which answers or hours matter", "0 to 1"),
+        "model": ("The same, on how the model works", "0 to 1"),
+        "local": ("The same, on what is particular to this home", "0 to 1"),
+        "interpretation": ("The same, on what may be concluded", "0 to 1"),
+        "dont_know": ("The share of “I don't know”", "0 to 1"),
+        "understanding": ("Its own rating, on six points", "0 to 1"),
+        "usefulness": ("Its own rating, on six points", "0 to 1"),
+        "seconds": ("From opening the quiz to sending it", "seconds"),
+    },
     "answers.csv": {"household": (PSEUDONYM, "")},
 }
 SCALES: dict[str, str] = {

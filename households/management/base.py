@@ -4,6 +4,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -56,3 +57,10 @@ class StudyCommand(BaseCommand):
         layout = "{l_bar}{bar}| {elapsed}"
         with tqdm(desc=title, total=100, disable=None, leave=False, bar_format=layout) as bar:
             yield lambda share: bar.update(int(100 * min(share, 1)) - bar.n)
+
+
+def day_option(option: str, text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise CommandError(f"{option}: {text!r} is not a date. Write it like 2025-01-31.") from None

@@ -1,5 +1,6 @@
 from modeling.models.analysis import FROM_1971_TO_2099, MAX_SEED, Analysis, Snapshot
 from modeling.models.fit import Fit
+from modeling.models.groups import Grouping, Membership
 from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess
 
 __all__ = [
@@ -7,7 +8,9 @@ __all__ = [
     "MAX_SEED",
     "Analysis",
     "Fit",
+    "Grouping",
     "Guess",
+    "Membership",
     "Pattern",
     "PatternRun",
     "ShownGuess",

@@ -94,9 +94,31 @@ function drawClockFace(canvas, spec) {
   });
 }
 
+// Groups differ in shape as well as in colour.
+const SHAPES = ["circle", "triangle", "rect", "rectRot", "crossRot", "star", "cross", "rectRounded", "dash", "line"];
+
+function drawMap(canvas, spec) {
+  const datasets = spec.series.map(({ label, values }, place) => {
+    const colour = token(`group-${place % 5}`);
+    return { label, data: values, pointStyle: SHAPES[place], pointRadius: 3, backgroundColor: colour, borderColor: colour };
+  });
+  const axis = { ticks: { display: false }, grid: { display: false } };
+  return new Chart(canvas, {
+    type: "scatter",
+    data: { datasets },
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      scales: { x: axis, y: axis },
+      plugins: { tooltip: { enabled: false }, legend: { display: datasets.length > 1, position: "bottom", align: "start", labels: { usePointStyle: true } } },
+    },
+  });
+}
+
 function draw(holder) {
   const spec = JSON.parse(holder.querySelector("script").textContent);
   const looks = spec.series.map((series) => series.look);
+  if (looks.includes("map")) return drawMap(holder.querySelector("canvas"), spec);
   if (looks.includes("wedges")) return drawClockFace(holder.querySelector("canvas"), spec);
   // A label in two lines leaves room for its bar on a phone.
   const labels = spec.horizontal ? spec.labels.map((label) => label.split(/ (.*)/u, 2)) : spec.labels;

@@ -1,14 +1,13 @@
 import tempfile
 import textwrap
 from argparse import ArgumentParser
-from datetime import date
 from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
-from households.management.base import StudyCommand
+from households.management.base import StudyCommand, day_option
 from modeling.analyses import files, starting, summary
 from modeling.analyses.report import Report
 from modeling.models import Analysis
@@ -28,8 +27,8 @@ class Command(StudyCommand):
 
     def handle(self, *, start: str, end: str, out: Path, **options: Any) -> None:
         draft = Analysis(
-            start=_day("--start", start),
-            end=_day("--end", end),
+            start=day_option("--start", start),
+            end=day_option("--end", end),
             **{name: options[name] for name in ("answers", "seed", "trees")},
         )
         try:
@@ -63,13 +62,6 @@ class Command(StudyCommand):
         if analysis.status != Analysis.Status.DONE:
             raise CommandError(analysis.refusal or "The analysis failed.")
         return analysis
-
-
-def _day(option: str, text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise CommandError(f"{option}: {text!r} is not a date. Write it like 2025-01-31.") from None
 
 
 def _check_writable(folder: Path) -> None:

@@ -1,0 +1,121 @@
+"""The paper's four kinds of question, from a home's own audit and day."""
+
+from random import Random
+
+from django.utils.translation import gettext as _
+
+from audits.day.insight import Insight
+from audits.explanation import Audit
+from modeling.methods.patterns.telling import HALF_HOURS, Stretch
+from trials.quizzes import Item, Topic
+
+
+def about_audit(audit: Audit, rng: Random) -> list[Item]:
+    """Half of the homes get a statement the other way round, so that no answer is always right."""
+    cards = sorted(audit.cards, key=lambda card: -abs(card.kwh))
+    if not cards:
+        return []
+    largest, smallest = cards[0], cards[-1]
+    words = {"question": largest.question.text, "kwh": abs(largest.kwh)}
+    directions = [_("It raises it"), _("It lowers it"), _("It makes no difference")]
+    items = [
+        Item(
+            Topic.IMPORTANCE,
+            _("What does your answer to “%(question)s” do to your estimate?")
+            % {"question": smallest.question.text},
+            directions,
+            int(smallest.kwh < 0),
+        )
+    ]
+    if abs(largest.kwh) > abs(smallest.kwh):
+        text = _("Which of these answers moves your estimate further, whether up or down?")
+        items.append(
+            _choice(Topic.IMPORTANCE, text, largest.question.text, [smallest.question.text], rng)
+        )
+    items += [
+        _statement(
+            Topic.MODEL,
+            _("Each card's figure is a difference from the average home."),
+            _("Each card's figure is a difference from your own use last year."),
+            rng,
+        ),
+        _statement(
+            Topic.MODEL,
+            _("The figures were learned from the answers and meters of many homes."),
+            _("The figures were measured on each of your appliances."),
+            rng,
+        ),
+        _statement(
+            Topic.LOCAL,
+            _("With another answer to “%(question)s”, your estimate could be different.") % words,
+            _("With another answer to “%(question)s”, your estimate would surely be the same.")
+            % words,
+            rng,
+        ),
+        _statement(
+            Topic.LOCAL,
+            _("Another home may see another figure for “%(question)s”.") % words,
+            _("Every home sees the same figure for “%(question)s”.") % words,
+            rng,
+        ),
+        _statement(
+            Topic.INTERPRETATION,
+            _("The %(kwh)s kWh for “%(question)s” go with your answer, but may have another cause.")
+            % words,
+            _("The %(kwh)s kWh for “%(question)s” are sure to be caused by that one thing.")
+            % words,
+            rng,
+        ),
+    ]
+    if audit.unused:
+        text = _("Which of these answers plays no part in your estimate?")
+        used = [card.question.text for card in cards[:2]]
+        items.append(_choice(Topic.INTERPRETATION, text, audit.unused[0].question.text, used, rng))
+    return items
+
+
+def about_day(insight: Insight, rng: Random) -> list[Item]:
+    first, marked = insight.stretches[0], set(insight.half_hours)
+    moved = (Stretch(first.start + by, first.end + by) for by in range(12, HALF_HOURS, 12))
+    elsewhere = [_span(each) for each in moved if marked.isdisjoint(each.half_hours)][:2]
+    return [
+        _choice(
+            Topic.IMPORTANCE,
+            _("On “Your day”, which hours were telling for our first guess?"),
+            _span(first),
+            elsewhere,
+            rng,
+        ),
+        _statement(
+            Topic.MODEL,
+            _("A guess about your day comes from the shape of your readings."),
+            _("A guess about your day only repeats what you answered."),
+            rng,
+        ),
+        _statement(
+            Topic.LOCAL,
+            _("Another home with the same guess may be shown other hours."),
+            _("Every home with the same guess is shown the same hours."),
+            rng,
+        ),
+        _statement(
+            Topic.INTERPRETATION,
+            _("The kWh for the telling hours cover everything that ran then."),
+            _("The kWh for the telling hours are what one appliance used."),
+            rng,
+        ),
+    ]
+
+
+def _statement(topic: Topic, true: str, false: str, rng: Random) -> Item:
+    right = rng.randrange(2)
+    return Item(topic, [true, false][right], [_("True"), _("False")], right)
+
+
+def _choice(topic: Topic, text: str, right: str, wrong: list[str], rng: Random) -> Item:
+    options = rng.sample([right, *wrong], 1 + len(wrong))
+    return Item(topic, text, options, options.index(right))
+
+
+def _span(stretch: Stretch) -> str:
+    return _("%(start)s to %(end)s") % {"start": stretch.from_clock, "end": stretch.to_clock}

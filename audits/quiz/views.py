@@ -1,0 +1,55 @@
+from random import Random
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.day.reading import show_day
+from audits.explanation import audit_of
+from audits.quiz import items
+from audits.quiz.forms import QuizForm
+from households.access import for_household
+from households.models import Household
+from trials import quizzes
+from trials.models import Assignment, Page, Quiz
+
+
+@for_household
+def quiz(request: HttpRequest, household: Household) -> HttpResponse:
+    now = timezone.now()
+    if (assignment := quizzes.invitation(household, now=now)) is None:
+        taken = (
+            Quiz.objects.filter(assignment__household=household).exclude(finished_at=None).last()
+        )
+        answers = taken and [
+            (item.text, item.options[item.right], chosen == item.right)
+            for item, chosen in zip(quizzes.items_of(taken), taken.chosen, strict=True)
+        ]
+        return render(request, "audits/quiz.html", {"answers": answers})
+
+    if request.method == "POST" and (opened := Quiz.objects.filter(assignment=assignment).first()):
+        form = QuizForm(request.POST, opened)
+        if form.is_valid():
+            quizzes.finish(opened, form.chosen, **form.ratings, now=now)
+        elif form.has_error("opened"):
+            messages.error(request, _("Your audit has changed, and so have these questions."))
+        else:
+            return render(request, "audits/quiz.html", {"form": form})
+        return redirect("quiz")
+    if not (asked := _items(assignment)):
+        return render(request, "audits/quiz.html")
+    form = QuizForm(None, quizzes.open_quiz(assignment, asked, now=now))
+    return render(request, "audits/quiz.html", {"form": form})
+
+
+def _items(assignment: Assignment) -> list[quizzes.Item]:
+    """Every arm of a trial is asked about the same pages."""
+    household, rng = assignment.household, Random(assignment.pk)
+    audit = audit_of(household).audit
+    asked = items.about_audit(audit, rng) if audit else []
+    if any(Page(arm.page).day_view for arm in assignment.trial.arms.exclude(page="")):
+        for insight in show_day(household, now=timezone.now()).insights[:1]:
+            asked += items.about_day(insight, rng)
+    return asked

@@ -1,0 +1,1 @@
+"""Stored behaviour groups: finding them, and the analyst's page."""

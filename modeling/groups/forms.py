@@ -1,0 +1,23 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from modeling.groups import queries
+from modeling.models import Grouping
+from questions.models import Question
+
+
+class SearchForm(forms.ModelForm[Grouping]):
+    class Meta:
+        model = Grouping
+        fields = ["people", "seed"]
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data, initial={"people": queries.people_question()})
+        self.fields["people"] = forms.ModelChoiceField[Question](
+            queries.number_questions(),
+            required=False,
+            label=_("Which question gives the size of a household?"),
+            empty_label=_("None: use each home's whole usage"),
+        )

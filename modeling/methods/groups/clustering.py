@@ -1,0 +1,65 @@
+"""k-means for each k, and how good a division must be to be more than a cut through one cloud."""
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
+from sklearn.metrics.cluster import contingency_matrix
+
+from households.privacy import MIN_HOMES
+from modeling.methods.groups.results import Candidate
+from modeling.methods.survey import Floats, Indices
+
+MOST_GROUPS = 10
+HOMES_FOR_A_SILHOUETTE = 2000
+CLOUDS = 5
+CLEARLY_BETTER = 0.05
+
+
+def cluster(
+    points: Floats, k: int, seed: int, *, starts: int = 10, fitted_on: Indices | slice = slice(None)
+) -> Indices:
+    """The largest group is 0."""
+    labels = KMeans(k, n_init=starts, random_state=seed).fit(points[fitted_on]).predict(points)
+    return (-np.bincount(labels)).argsort(kind="stable").argsort()[labels]
+
+
+def candidates(points: Floats, seed: int, *, starts: int = 10) -> list[Candidate]:
+    most = min(MOST_GROUPS, len(points) // MIN_HOMES, len(np.unique(points, axis=0)))
+    return [
+        _scored(points, cluster(points, k, seed, starts=starts), seed) for k in range(2, most + 1)
+    ]
+
+
+def elbow(found: list[Candidate]) -> int:
+    """The k that lies furthest below the straight line from one group to the most."""
+    left = np.array([1, *(each.unexplained for each in found)])
+    return max(2, 1 + int((np.linspace(left[0], left[-1], len(left)) - left).argmax()))
+
+
+def silhouette_needed(points: Floats, seed: int) -> float:
+    """k-means divides anything. Even clouds of the same size and spread show how well."""
+    rng = np.random.default_rng(seed)
+    spread = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+    shape = min(len(points), HOMES_FOR_A_SILHOUETTE), len(spread)
+    clouds = (rng.random(shape) * spread for _ in range(CLOUDS))
+    best = max(each.silhouette for cloud in clouds for each in candidates(cloud, seed, starts=2))
+    return best + CLEARLY_BETTER
+
+
+def overlaps(labels: Indices, others: Indices) -> Floats:
+    """For each group, its Jaccard index with the most alike of the others."""
+    both = contingency_matrix(labels, others)
+    return (both / (both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both)).max(axis=1)
+
+
+def _scored(points: Floats, labels: Indices, seed: int) -> Candidate:
+    sizes = np.bincount(labels)
+    within = sum(points[labels == k].var(axis=0).sum() * size for k, size in enumerate(sizes))
+    return Candidate(
+        len(sizes),
+        float(
+            silhouette_score(points, labels, sample_size=HOMES_FOR_A_SILHOUETTE, random_state=seed)
+        ),
+        float(within / (points.var(axis=0).sum() * len(points))),
+        int(sizes.min()),
+    )

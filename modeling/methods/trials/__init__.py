@@ -1,0 +1,1 @@
+"""Randomised trials: who gets which arm, what could be detected, and what changed."""

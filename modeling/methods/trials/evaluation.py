@@ -1,0 +1,104 @@
+"""A trial's whole report. Every home counts in the arm that it was given, whatever it then did."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from statsmodels.stats.multitest import multipletests
+
+from households.privacy import MIN_HOMES
+from modeling.methods.filling import fill_weeks
+from modeling.methods.groups.results import UNGROUPED
+from modeling.methods.survey import Floats, Indices
+from modeling.methods.trials.design import ALPHA
+from modeling.methods.trials.effects import effects
+from modeling.methods.trials.outcomes import Daily, Outcomes
+from modeling.methods.trials.results import CONTROL, Effect, Recommendation, Report, Success
+
+FEWEST_DAYS = 7
+
+
+def evaluate(
+    daily: Daily, arms: Indices, groups: Indices, channels: Sequence[str], *, days: int
+) -> Report:
+    """`channels` has one for each arm, or an empty one. The trial was planned for `days`."""
+    reached, count = min(days, daily.days_measured), len(channels)
+    assigned = np.bincount(arms, minlength=count).tolist()
+    if reached < FEWEST_DAYS:
+        return Report(reached, assigned, [0] * count)
+    outcomes = Outcomes.of(daily, reached)
+    is_known = ~np.isnan(outcomes.during)
+    weekly = np.where(is_known[:, None], daily.weeks(-7, reached // 7 + 1), np.nan)
+    report = Report(
+        reached,
+        assigned,
+        np.bincount(arms[is_known], minlength=count).tolist(),
+        overall=effects(outcomes, arms, groups, fewest=MIN_HOMES),
+        by_week=[
+            effects(replace(outcomes, during=week / 7), arms, groups, fewest=MIN_HOMES)
+            for week in weekly.T[1:]
+        ],
+        by_group={
+            group: effects(outcomes.only(groups == group), arms, fewest=MIN_HOMES)
+            for group in _real(groups)
+        },
+        by_channel=_by_channel(outcomes, arms, groups, channels),
+        successes=list(_successes(weekly, arms, groups)),
+    )
+    # Whoever may act on any day's result will sooner or later act on noise.
+    return _with_recommendations(report) if reached == days else report
+
+
+def _real(groups: Indices) -> list[int]:
+    return np.unique(groups[groups != UNGROUPED]).tolist()
+
+
+def _by_channel(
+    outcomes: Outcomes, arms: Indices, groups: Indices, channels: Sequence[str]
+) -> dict[str, Effect]:
+    names = ["", *sorted(set(channels) - {""})]
+    pooled = np.array([names.index(channel) for channel in channels])[arms]
+    counted = outcomes.only((arms == CONTROL) | (pooled != CONTROL))
+    return {
+        names[place]: effect
+        for place, effect in effects(counted, pooled, groups, fewest=MIN_HOMES).items()
+    }
+
+
+def _successes(weekly: Floats, arms: Indices, groups: Indices) -> Iterator[Success]:
+    kwh, is_filled = fill_weeks(weekly)
+    change, rests_on_filled = np.diff(kwh), is_filled[:, 1:] | is_filled[:, :-1]
+    is_known = ~np.isnan(change)
+    for group in [None, *_real(groups)]:
+        members = np.full(len(arms), True) if group is None else groups == group
+        cells = {
+            arm: is_known & (members & (arms == arm))[:, None] for arm in np.unique(arms).tolist()
+        }
+        rates = {
+            arm: float((change[cell] < 0).mean())
+            for arm, cell in cells.items()
+            if cell.any(axis=1).sum() >= MIN_HOMES
+        }
+        for arm in sorted(rates.keys() - {CONTROL}) if CONTROL in rates else []:
+            coverage, filled = np.mean(arms[members] == arm), rests_on_filled[cells[arm]].mean()
+            yield Success(group, arm, float(coverage), rates[arm], rates[CONTROL], float(filled))
+
+
+def _with_recommendations(report: Report) -> Report:
+    """For all homes and for each group, the largest saving that survives Holm's correction."""
+    tables = dict[int | None, dict[int, Effect]]([(None, report.overall), *report.by_group.items()])
+    cells = [
+        (group, arm, effect) for group, table in tables.items() for arm, effect in table.items()
+    ]
+    corrected = multipletests([effect.p for *_, effect in cells], method="holm")[1] if cells else []
+    saving = [
+        Recommendation(group, arm, effect, float(p))
+        for (group, arm, effect), p in zip(cells, corrected, strict=True)
+        if p < ALPHA and effect.effect < 0
+    ]
+    best = [
+        min(theirs, key=lambda each: each.effect.effect)
+        for group in tables
+        if (theirs := [each for each in saving if each.group == group])
+    ]
+    return replace(report, is_final=True, comparisons=len(cells), recommendations=best)

@@ -1,0 +1,73 @@
+"""Each home's usage before and during a trial, from daily readings with gaps."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from meters.plausibility import Rulings
+from meters.usage import MIN_COVERAGE
+from modeling.methods.survey import Flags, Floats
+
+BASELINE_DAYS = 90
+LATE_DAYS = 28
+LEAST_DURING = 0.5  # of the days
+LEAST_BEFORE = 0.15
+
+
+@dataclass(frozen=True)
+class Daily:
+    """Homes × days, from `BASELINE_DAYS` before the trial's start."""
+
+    kwh: Floats
+    coverage: Floats
+    from_bills: Flags  # also where a bill was set aside, and so has no coverage
+    rulings: Rulings
+
+    @property
+    def days_measured(self) -> int:
+        """From the start, to the last day that most of the homes with any readings have."""
+        has_day = ((self.coverage >= MIN_COVERAGE) | self.from_bills)[:, BASELINE_DAYS:]
+        reached = np.flatnonzero(has_day.sum(axis=0) > has_day.any(axis=1).sum() / 2)
+        return int(reached[-1]) + 1 if reached.size else 0
+
+    def level(self, start: int, end: int, least: float) -> Floats:
+        """kWh a day, for days counted from the trial's start. NaN if unknown or implausible.
+
+        A gap is bridged by what the median home used then, so a home that lacks the coldest weeks
+        does not look thrifty.
+        """
+        days = slice(BASELINE_DAYS + start, BASELINE_DAYS + end)
+        kwh, coverage = self.kwh[:, days], self.coverage[:, days]
+        medians = pd.DataFrame(kwh / np.where(coverage >= MIN_COVERAGE, coverage, np.nan)).median()
+        usual = medians.fillna(medians.mean()).fillna(1).to_numpy().clip(1e-6)
+        is_known = coverage.mean(axis=1) >= least
+        level = kwh.sum(axis=1) * usual.mean() / np.where(is_known, coverage @ usual, np.nan)
+        return np.where(self.rulings.admit(level), level, np.nan)
+
+    def weeks(self, start: int, count: int) -> Floats:
+        """Homes × weeks of kWh. A bill says nothing about one week."""
+        days = slice(BASELINE_DAYS + start, BASELINE_DAYS + start + 7 * count)
+        kwh, coverage = (
+            np.where(self.from_bills, 0, each)[:, days].reshape(len(each), count, 7).sum(axis=-1)
+            for each in (self.kwh, self.coverage)
+        )
+        return 7 * kwh / np.where(coverage >= 7 * MIN_COVERAGE, coverage, np.nan)
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    during: Floats
+    before: Floats
+    lately: Floats  # in the last four weeks before
+
+    @classmethod
+    def of(cls, daily: Daily, days: int) -> Self:
+        before = daily.level(-BASELINE_DAYS, 0, LEAST_BEFORE)
+        lately = daily.level(-LATE_DAYS, 0, LEAST_DURING)
+        during = daily.level(0, days, LEAST_DURING)
+        return cls(during, before, np.where(np.isnan(lately), before, lately))
+
+    def only(self, homes: Flags) -> Self:
+        return replace(self, during=np.where(homes, self.during, np.nan))

@@ -1,0 +1,33 @@
+"""Averages of quiz scores and ratings, which run from 0 to 1, with 95% intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float
+    low: float
+    high: float
+
+
+def average(scores: Sequence[float]) -> Estimate:
+    mean = float(np.mean(scores))
+    margin = float(special.stdtrit(len(scores), 0.975) * _error(scores))
+    return Estimate(mean, max(0, mean - margin), min(1, mean + margin))
+
+
+def difference(scores: Sequence[float], control: Sequence[float]) -> Estimate:
+    mean = float(np.mean(scores) - np.mean(control))
+    variances, sizes = np.array([_error(scores), _error(control)]) ** 2, [len(scores), len(control)]
+    freedom = variances.sum() ** 2 / (variances**2 / sizes).sum()  # Welch's
+    margin = float(special.stdtrit(freedom, 0.975) * np.sqrt(variances.sum()))
+    return Estimate(mean, max(-1, mean - margin), min(1, mean + margin))
+
+
+def _error(scores: Sequence[float]) -> float:
+    """With a 0 and a 1 added to the spread, or three people who agree would look like certainty."""
+    return float(np.std([*scores, 0, 1], ddof=1) / np.sqrt(len(scores)))

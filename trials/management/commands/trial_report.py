@@ -1,0 +1,101 @@
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.core.management import CommandError
+
+from households.management.base import day_option
+from meters import extent
+from meters.formats.errors import quote
+from meters.formats.sources import Source
+from meters.management.base import FileCommand
+from meters.models import Meter
+from meters.usage import Period
+from modeling.methods.trials.outcomes import Outcomes
+from trials import usage
+from trials.arms_file import read_arms
+
+FEWEST_METERS = 3
+MOST_DAYS = 3 * 366
+
+
+class Command(FileCommand):
+    help = "Score a trial that was run elsewhere, on the utility's meters."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("arms", metavar="ARMS", type=Path, help="a table of meter,arm")
+        parser.add_argument("--start", required=True, help="the first day, like 2025-01-31")
+        parser.add_argument("--end", required=True, help="the day after the last")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *, arms: Path, start: str, end: str, **options: Any) -> None:
+        from modeling.methods.trials.effects import effects
+
+        period = _period(start, end)
+        names, by_meter = read_arms(Source.at(arms))
+        ids = dict(Meter.objects.filter(owner=None).values_list("identifier", "pk"))
+        if unknown := [meter for meter in by_meter if meter not in ids]:
+            problem = (
+                f"{arms}: {len(unknown):,} of its meters have no readings here, such as "
+                f"{quote(unknown[0])}"
+            )
+            if 2 * len(unknown) > len(by_meter):
+                raise CommandError(f"{problem}. Ids are text: 007 is not 7.")
+            self.stderr.write(f"{problem}. They are left out.")
+        meters = sorted(by_meter.keys() - unknown)
+        positions = np.array([by_meter[meter] for meter in meters], np.intp)
+        with self.progress("Reading") as progress:
+            daily = usage.of_meters([ids[meter] for meter in meters], period, progress)
+
+        if not (days := daily.days_measured):
+            raise CommandError(f"{arms}: its meters have no readings in that period.{_span()}")
+        outcomes = Outcomes.of(daily, days)
+        measured = np.bincount(positions[~np.isnan(outcomes.during)], minlength=len(names))
+        if measured.min() < FEWEST_METERS:
+            raise CommandError(
+                f"{arms}: an arm needs {FEWEST_METERS} meters with plausible readings for "
+                f"half of the "
+                f"period, and {quote(names[measured.argmin()])} has {measured.min()}.{_span()}"
+            )
+        self._warn(outcomes, days, period)
+
+        found = effects(outcomes, positions, fewest=FEWEST_METERS)
+        lines = [f"control: {measured[0]:,} meters"] + [
+            f"{names[arm]}: {each.effect:+.1f}% (95% interval {each.low:+.1f}% to "
+            f"{each.high:+.1f}%), {each.homes:,} meters"
+            for arm, each in found.items()
+        ]
+        result = {names[arm]: asdict(each) for arm, each in found.items()}
+        self.report(result, "\n".join(lines), as_json=options["json"])
+
+    def _warn(self, outcomes: Outcomes, days: int, period: Period) -> None:
+        if days < len(period):
+            self.stderr.write(
+                f"Most meters' readings cover only the first {days} of its {len(period)} days."
+            )
+        if lacking := np.isnan(outcomes.during).sum():
+            self.stderr.write(
+                f"Left out, with too few readings or implausible ones: {lacking:,} meters."
+            )
+        if np.isnan(outcomes.before).all():
+            self.stderr.write(
+                "There are no earlier readings to adjust for, so the intervals are wide."
+            )
+
+
+def _period(start: str, end: str) -> Period:
+    period = Period(day_option("--start", start), day_option("--end", end))
+    if period.start >= period.end:
+        raise CommandError("The period is empty: it must end after it starts.")
+    if len(period) > MOST_DAYS:
+        raise CommandError("The period is longer than three years.")
+    if not 1971 <= period.start.year <= 2099:
+        raise CommandError("--start must be from 1971 to 2099.")
+    return period
+
+
+def _span() -> str:
+    span = extent.span()
+    return f" The study's readings run from {span.start} to {span.last_day}." if span else ""

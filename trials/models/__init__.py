@@ -1,0 +1,14 @@
+from trials.models.design import MAX_ARMS, Arm, Page, Rollout, Trial
+from trials.models.homes import Assignment, Delivery, Departure, Quiz
+
+__all__ = [
+    "MAX_ARMS",
+    "Arm",
+    "Assignment",
+    "Delivery",
+    "Departure",
+    "Page",
+    "Quiz",
+    "Rollout",
+    "Trial",
+]

@@ -1,0 +1,177 @@
+import re
+import secrets
+from datetime import date, timedelta
+from functools import cached_property
+
+import cattrs
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext.db.models import TypedModelMeta
+
+from households.models import User
+from meters.usage import Period
+from modeling.methods.trials.results import CONTROL, Outlook, Report
+from modeling.models import FROM_1971_TO_2099, MAX_SEED, Grouping
+
+MAX_ARMS = 6  # beside the control
+MAX_WEEKS = 52
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class Run(models.Model):
+    """Some weeks in which homes get an arm, unless that is stopped early."""
+
+    start = models.DateField(_("first day"), validators=FROM_1971_TO_2099)
+    weeks = models.PositiveSmallIntegerField(
+        _("weeks"), default=8, validators=[MinValueValidator(1), MaxValueValidator(MAX_WEEKS)]
+    )
+    stopped_at = models.DateTimeField(null=True)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta(TypedModelMeta):
+        abstract = True
+
+    @property
+    def period(self) -> Period:
+        return Period(self.start, self.start + timedelta(weeks=self.weeks))
+
+    def is_over(self, today: date) -> bool:
+        return self.stopped_at is not None or today >= self.period.end
+
+    def week_on(self, today: date) -> int | None:
+        """From 0, while it runs."""
+        return None if today < self.start or self.is_over(today) else (today - self.start).days // 7
+
+
+class Trial(Run):
+    class Audience(models.TextChoices):
+        ACCOUNTS = "accounts", _("Homes with an account")
+        MAILABLE = "mailable", _("Homes that have agreed to these emails")
+        EVERYONE = "everyone", _("All participants, even those that cannot be reached")
+
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        ASSIGNING = "assigning", _("Assigning homes")
+        SCHEDULED = "scheduled", _("Scheduled")
+        RUNNING = "running", _("Running")
+        STOPPED = "stopped", _("Stopped")
+        ENDED = "ended", _("Waiting for readings")
+        FINISHED = "finished", _("Finished")
+
+    name = models.CharField(_("name"), max_length=80)
+    audience = models.CharField(
+        _("who takes part"), max_length=10, choices=Audience, default=Audience.ACCOUNTS
+    )
+    seed = models.IntegerField(
+        _("seed"), default=new_seed, validators=[MinValueValidator(0), MaxValueValidator(MAX_SEED)]
+    )
+    grouping = models.ForeignKey(Grouping, models.PROTECT, null=True)
+
+    version = models.PositiveIntegerField(default=0)  # of the draft
+    preview = models.JSONField(null=True)
+    started_at = models.DateTimeField(null=True)  # nothing above changes after this
+    assigned_at = models.DateTimeField(null=True)
+
+    results = models.JSONField(null=True)
+    results_revision = models.CharField(max_length=64, blank=True)
+    results_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def outlook(self) -> Outlook | None:
+        return cattrs.structure(self.preview, Outlook) if self.preview else None
+
+    @cached_property
+    def report(self) -> Report | None:
+        return cattrs.structure(self.results, Report) if self.results else None
+
+    def status_on(self, today: date) -> Status:
+        if self.assigned_at is None:
+            return self.Status.ASSIGNING if self.started_at else self.Status.DRAFT
+        if self.report and self.report.is_final:
+            return self.Status.FINISHED
+        if self.is_over(today):
+            return self.Status.STOPPED if self.stopped_at else self.Status.ENDED
+        return self.Status.SCHEDULED if today < self.start else self.Status.RUNNING
+
+
+class Page(models.TextChoices):
+    """A control has the usual pages: the contextualised audit, and a choice of bars or a line."""
+
+    PLAIN_AUDIT = "audit_plain", _("Audit: plain cards, without context")
+    DAY_BARS = "day_bars", _("Your day: bars")
+    DAY_LINE = "day_line", _("Your day: line")
+    DAY_POLAR = "day_polar", _("Your day: polar")
+    DAY_SHAP = "day_shap", _("Your day: SHAP-style")
+    DAY_TEXT = "day_text", _("Your day: text only")
+
+    @property
+    def day_view(self) -> str:
+        return self.removeprefix("day_") if self.startswith("day_") else ""
+
+
+class Arm(models.Model):
+    class Kind(models.TextChoices):
+        CONTROL = "control", _("Nothing")
+        MESSAGE = "message", _("A weekly message")
+        CHALLENGE = "challenge", _("A weekly challenge")
+        PAGE = "page", _("A variant of a page")
+
+    class Channel(models.TextChoices):
+        PORTAL = "portal", _("Portal")
+        EMAIL = "email", _("Email")
+
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="arms", db_index=False)
+    position = models.PositiveSmallIntegerField()
+    name = models.CharField(_("name"), max_length=60)
+    kind = models.CharField(_("what it gets"), max_length=10, choices=Kind)
+    channel = models.CharField(_("channel"), max_length=10, choices=Channel, blank=True)
+    text = models.TextField(_("text"), max_length=10_000, blank=True)
+    page = models.CharField(_("variant"), max_length=20, choices=Page, blank=True)
+
+    class Meta:
+        ordering = ["trial", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["trial", "position"], name="one_arm_in_a_position"),
+            models.CheckConstraint(
+                condition=Q(kind="control", position=CONTROL, channel="", page="")
+                | (Q(kind="page", channel="") & ~Q(page="") & ~Q(position=CONTROL))
+                | (
+                    Q(kind__in=["message", "challenge"], page="")
+                    & ~Q(channel="")
+                    & ~Q(text="")
+                    & ~Q(position=CONTROL)
+                ),
+                name="arm_has_what_its_kind_needs",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def texts(self) -> list[str]:
+        """An empty line divides one week's from the next's."""
+        return re.split(r"\n\s*\n", self.text.strip())
+
+    def text_for(self, week: int) -> str:
+        return self.texts[week % len(self.texts)].strip()
+
+
+class Rollout(Run):
+    """An arm that proved itself, for all homes of a group."""
+
+    arm = models.ForeignKey(Arm, models.CASCADE, related_name="rollouts")
+    group = models.PositiveSmallIntegerField(null=True)  # None for all homes
+
+    def __str__(self) -> str:
+        return f"Rollout of arm {self.arm_id}"

@@ -1,0 +1,79 @@
+"""The background work before a trial: its outlook, and the draw."""
+
+from datetime import date, datetime, timedelta
+
+import cattrs
+import numpy as np
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from meters import extent
+from meters.usage import Period
+from modeling.methods.groups.results import UNGROUPED
+from modeling.methods.survey import Indices
+from modeling.methods.trials.outcomes import BASELINE_DAYS, LEAST_BEFORE, Outcomes
+from modeling.methods.trials.results import Outlook
+from modeling.models import Membership
+from trials import queries, usage
+from trials.models import Assignment, Trial
+
+
+def waiting() -> QuerySet[Trial]:
+    return Trial.objects.filter(
+        Q(preview__isnull=True) | Q(started_at__isnull=False), assigned_at=None
+    ).order_by("pk")
+
+
+def prepare(trial: Trial, *, now: datetime) -> None:
+    if trial.preview is None:
+        preview = cattrs.unstructure(_outlook(trial))
+        Trial.objects.filter(pk=trial.pk, version=trial.version).update(preview=preview)
+    if trial.started_at:
+        _assign(trial, now)
+
+
+def _outlook(trial: Trial) -> Outlook:
+    """Rehearsed on the newest weeks. A young study spends half of its readings on the baseline."""
+    # statsmodels costs a second and 100 MB, which a page should not pay.
+    from modeling.methods.trials.design import outlook
+
+    audience = queries.audience(trial.audience)
+    homes, last_day = _ids(trial), extent.newest_common_day(audience)
+    if last_day is None or (span := extent.span_of(audience)) is None:
+        return Outlook(len(homes), 0)
+    days = max(1, min(len(trial.period), (last_day - span.start).days // 2))
+    rehearsal = Outcomes.of(usage.of_households(homes, Period.window_to(last_day, days)), days)
+    return outlook(rehearsal, _groups(trial, homes), trial.arms.count())
+
+
+def _assign(trial: Trial, now: datetime) -> None:
+    from modeling.methods.trials.design import assign
+
+    homes, arms = _ids(trial), list(trial.arms.all())
+    last_day = extent.newest_common_day(queries.audience(trial.audience)) or date.max
+    until = min(last_day, trial.start - timedelta(1)) + timedelta(1)
+    before = usage.of_households(homes, Period(until, until)).level(-BASELINE_DAYS, 0, LEAST_BEFORE)
+    groups = _groups(trial, homes)
+    # With its number in the seed, two trials at once never divide the homes alike.
+    positions = assign(before, groups, len(arms), [trial.seed, trial.pk])
+    with transaction.atomic():
+        if Trial.objects.filter(pk=trial.pk, assigned_at=None).update(assigned_at=now):
+            still_here = set(_ids(trial))
+            Assignment.objects.bulk_create(
+                Assignment(trial=trial, household_id=home, arm=arms[position], group=group)
+                for home, position, group in zip(
+                    homes, positions.tolist(), groups.tolist(), strict=True
+                )
+                if home in still_here
+            )
+
+
+def _ids(trial: Trial) -> list[int]:
+    return list(queries.audience(trial.audience).order_by("pk").values_list("pk", flat=True))
+
+
+def _groups(trial: Trial, homes: list[int]) -> Indices:
+    members = dict(
+        Membership.objects.filter(grouping=trial.grouping_id).values_list("household", "group")
+    )
+    return np.array([members.get(home, UNGROUPED) for home in homes], np.intp)

@@ -1,0 +1,131 @@
+"""A trial's results, laid out for its page."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from households.charts import Chart, Series
+from modeling.methods.groups.results import letter
+from modeling.methods.trials.results import Effect, Recommendation, Report, Success
+from trials import queries
+from trials.models import Arm, Rollout, Trial
+
+
+def homes_of(group: int | None) -> str:
+    return _("All homes") if group is None else _("Group %(letter)s") % {"letter": letter(group)}
+
+
+@dataclass(frozen=True)
+class Advice:
+    group: int | None
+    homes: str
+    recommendation: Recommendation | None
+    arm: Arm | None
+    rollout: Rollout | None  # that is under way
+
+
+@dataclass(frozen=True)
+class Tables:
+    trial: Trial
+    report: Report
+    today: date
+
+    @cached_property
+    def arms(self) -> list[Arm]:
+        return list(self.trial.arms.all())
+
+    @property
+    def treated(self) -> list[Arm]:
+        return self.arms[1:]
+
+    @property
+    def headline(self) -> str:
+        if not self.report.is_final:
+            return _("It is too early to tell") if not self.report.overall else _("Results so far")
+        if not self.report.recommendations:
+            return _("No arm has been shown to save electricity")
+        best = self.report.recommendations[0]
+        words = {"arm": self.arms[best.arm].name, "percent": round(-best.effect.effect, 1)}
+        if best.group is None:
+            return _("“%(arm)s” saved %(percent)s%%") % words
+        return _("“%(arm)s” saved %(percent)s%% in group %(group)s") % (
+            words | {"group": letter(best.group)}
+        )
+
+    @property
+    def overall(self) -> list[tuple[Arm, int, int, dict[str, int], Effect | None]]:
+        report, uptake = self.report, queries.uptake(self.trial)
+        return [
+            (
+                arm,
+                report.assigned[place],
+                report.measured[place],
+                uptake[place],
+                report.overall.get(place),
+            )
+            for place, arm in enumerate(self.arms)
+        ]
+
+    @property
+    def advice(self) -> list[Advice]:
+        recommended = {each.group: each for each in self.report.recommendations}
+        running = {
+            each.group: each
+            for each in queries.rollouts(self.trial)
+            if not each.is_over(self.today)
+        }
+        return [
+            Advice(
+                group,
+                homes_of(group),
+                best,
+                self.arms[best.arm] if best else None,
+                running.get(group),
+            )
+            for group in [None, *self.report.by_group]
+            for best in [recommended.get(group)]
+        ]
+
+    @property
+    def by_group(self) -> list[tuple[str, list[Effect | None]]]:
+        return [
+            (homes_of(group), [effects.get(arm.position) for arm in self.treated])
+            for group, effects in self.report.by_group.items()
+        ]
+
+    @property
+    def by_channel(self) -> list[tuple[str, Effect]]:
+        return [
+            (str(Arm.Channel(name).label), effect)
+            for name, effect in self.report.by_channel.items()
+        ]
+
+    @property
+    def by_week(self) -> list[tuple[Arm, Chart]]:
+        return [
+            (arm, _chart([week.get(arm.position) for week in self.report.by_week]))
+            for arm in self.treated
+            if any(arm.position in week for week in self.report.by_week)
+        ]
+
+    @property
+    def successes(self) -> list[tuple[str, Arm, Success]]:
+        return [(homes_of(row.group), self.arms[row.arm], row) for row in self.report.successes]
+
+
+def _chart(weeks: list[Effect | None]) -> Chart:
+    series = [
+        Series(_("Change, %"), "dots", [round(each.effect, 1) if each else None for each in weeks]),
+        Series(
+            _("95% interval"),
+            "range",
+            [(round(each.low, 1), round(each.high, 1)) if each else None for each in weeks],
+        ),
+        Series(_("No change"), "average", [0] * len(weeks)),
+    ]
+    labels = [str(week + 1) for week in range(len(weeks))]
+    return Chart(
+        "typical", _("Week"), labels, series, _("Change against control, %"), names_axis=True
+    )
