@@ -31,6 +31,11 @@ def _level(kwh: Curves) -> Curves:
     return kwh
 
 
+def _above_the_mean(kwh: Curves) -> Curves:
+    """A bump is the same in levels, but a small home's would be traced to its quiet hours."""
+    return kwh - _mean(kwh)
+
+
 def _share(kwh: Curves) -> Curves:
     return np.log(kwh / _mean(kwh) + FLOOR_KWH)
 
@@ -47,7 +52,8 @@ EACH_HOUR = _windows(days=DAYS, hours=1)
 # An hour against those two before and two after it, whose share of it is then traced to them.
 BUMPS = EACH_HOUR - (np.roll(EACH_HOUR, 2, axis=0) + np.roll(EACH_HOUR, -2, axis=0)) / 2
 MEASURES = {
-    _level: np.vstack([EACH_HOUR, BUMPS]),
+    _level: EACH_HOUR,
+    _above_the_mean: BUMPS,
     _share: EACH_HOUR,
     _irregularity: EACH_HOUR,
     _above_other_days: _windows(days=WORKDAYS, hours=2),  # so, workdays against the weekend
