@@ -18,7 +18,9 @@ FILLED = 0.28
 # Homes, questions, groups, and how far a group's chance of a yes lies from a half.
 PLANTED = [(627, 100, 3, 0.3), (627, 200, 6, 0.3), (627, 632, 4, 0.15), (300, 200, 2, 0.2)]
 # The least that any search must do: load the libraries and read the answers.
-BASELINE = "import pandas, sklearn.cluster, sklearn.manifold; pandas.read_csv('answers.csv')"
+BASELINE = (
+    "import pandas, sklearn.cluster, sklearn.manifold; pandas.read_csv('answers.csv', dtype=str)"
+)
 
 
 def with_gaps(says_yes: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:

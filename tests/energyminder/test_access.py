@@ -27,7 +27,7 @@ from meters.uploads.operations import receive
 from modeling.tasks import refit_audit
 from questions import answering
 from questions.models import Kind, Question, Status
-from tests import planted, planted_days
+from tests import planted, planted_days, planted_groups
 from tests.factories import (
     NOW,
     HouseholdFactory,
@@ -104,6 +104,17 @@ ROUTES = {
     "patterns": (ANALYSTS, []),
     "pattern": (ANALYSTS, ["guessed"]),
     "day_variants": (ANALYSTS, []),
+    "groups": (ANALYSTS, []),
+    "earlier_groups": (ANALYSTS, ["grouping"]),
+    "trials": (ANALYSTS, []),
+    "new_trial": (ANALYSTS, []),
+    "trial": (ANALYSTS, ["trial"]),
+    "edit_trial": (ANALYSTS, ["trial"]),
+    "act_on_trial": (ANALYSTS, ["trial"]),
+    "my_trials": (HOUSEHOLDS, []),
+    "say_done": (OWNER, ["delivery"]),
+    "leave_trial": (HOUSEHOLDS, ["trial"]),
+    "quiz": (HOUSEHOLDS, []),
     "fits": (ANALYSTS, []),
     "analyses": (ANALYSTS, []),
     "analysis": (ANALYSTS, ["analysis"]),
@@ -191,6 +202,10 @@ ROUTES = {
     "v1:analysis-cancel": (ANALYSTS, ["analysis"]),
     "v1:analysis-repeat": (ANALYSTS, ["analysis"]),
     "v1:analysis-file": (ANALYSTS, ["analysis", "file"]),
+    "v1:grouping-list": (ANALYSTS, []),
+    "v1:grouping-detail": (ANALYSTS, ["grouping"]),
+    "v1:trial-list": (ANALYSTS, []),
+    "v1:trial-detail": (ANALYSTS, ["trial"]),
     "v1:export-list": (ANALYSTS, []),
     "v1:export-detail": (ANALYSTS, ["export"]),
     "v1:export-file": (ANALYSTS, ["export"]),
@@ -203,6 +218,7 @@ SECRETS = {
     "17.125": OWNER,  # an answer
     "1,337": OWNER,  # its kWh in 30 days
     "A secret purpose": OWNER,
+    "A secret hypothesis": ANALYSTS,  # a trial's name
     "17:00 and 19:00 looks like homes that keep a secret": OWNER,  # a guess
     "own-secret.csv": OWNER,
     "utility-secret.csv": OPERATORS,
@@ -245,6 +261,10 @@ def world(transactional_db):
     guessed = QuestionFactory(may_be_guessed=True, homes_if_yes="keep a secret")
     objects["guessed"] = planted_days.guess(owner, guessed).pattern.question_id
     objects["tip"] = Tip.objects.create(title="A tip", question=guessed, answers=[1]).pk
+    objects["grouping"] = planted_groups.grouping_of([owner]).pk
+    trial = planted_groups.started(name="A secret hypothesis")
+    delivery = owner.delivery_set.create(arm=trial.arms.last(), week=0, delivered_at=NOW)
+    objects |= {"trial": trial.pk, "delivery": delivery.pk}
     objects["entry"] = owner.typed_entries.create(day=date(2020, 1, 1), kwh=54321).pk
     for scope, whose, channel in [("own", owner, "page"), ("utility", None, "feed")]:
         rows = "meter,start,end,kwh", "SECRET-METER,2020-01-01,2020-01-02,5"

@@ -11,7 +11,7 @@ from modeling.methods.survey import Floats, Indices
 
 MOST_GROUPS = 10
 HOMES_FOR_A_SILHOUETTE = 2000
-CLOUDS = 5
+CLOUDS = 8
 CLEARLY_BETTER = 0.05
 
 
@@ -42,8 +42,8 @@ def silhouette_needed(points: Floats, seed: int) -> float:
     spread = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
     shape = min(len(points), HOMES_FOR_A_SILHOUETTE), len(spread)
     clouds = (rng.random(shape) * spread for _ in range(CLOUDS))
-    best = max(each.silhouette for cloud in clouds for each in candidates(cloud, seed, starts=2))
-    return best + CLEARLY_BETTER
+    best = [max(each.silhouette for each in candidates(cloud, seed, starts=2)) for cloud in clouds]
+    return float(np.mean(best) + max(CLEARLY_BETTER, 2.5 * np.std(best, ddof=1)))
 
 
 def overlaps(labels: Indices, others: Indices) -> Floats:

@@ -31,7 +31,7 @@ def outlook(rehearsal: Outcomes, groups: Indices, arms: int) -> Outlook:
     homes, in_an_arm = len(known), known.sum() / arms
     if in_an_arm < MIN_HOMES:
         return Outlook(homes, int(known.sum()))
-    fit = regress(rehearsal, known, [], groups)
+    fit = regress(rehearsal, known, [])
     spread = math.sqrt(max(fit.ssr / fit.df_resid / fit.model.weights.mean(), 1e-12))
     sizes = np.unique(groups[known & (groups != UNGROUPED)], return_counts=True)[1]
     in_a_cell = np.median(sizes) / arms if sizes.size else 0

@@ -16,9 +16,7 @@ WEIGHT_WITHOUT_BASELINE = 1 / 8
 FEWEST_FOR_A_TERM = 5
 
 
-def effects(
-    outcomes: Outcomes, arms: Indices, groups: Indices | None = None, *, fewest: int
-) -> dict[int, Effect]:
+def effects(outcomes: Outcomes, arms: Indices, *, fewest: int) -> dict[int, Effect]:
     """For each arm that, like the control, has the `fewest` homes with an outcome."""
     is_known = ~np.isnan(outcomes.during)
     sizes = np.bincount(arms[is_known], minlength=1)
@@ -26,7 +24,7 @@ def effects(
     if sizes[CONTROL] < fewest or not compared:
         return {}
     homes = is_known & np.isin(arms, [CONTROL, *compared])
-    fit = regress(outcomes, homes, [arms == arm for arm in compared], groups)
+    fit = regress(outcomes, homes, [arms == arm for arm in compared])
     percents = 100 * np.expm1(np.c_[fit.params, fit.conf_int()])
     return {
         arm: Effect(effect, low, high, float(np.nan_to_num(p, nan=1)), int(sizes[arm]))
@@ -36,17 +34,15 @@ def effects(
     }
 
 
-def regress(outcomes: Outcomes, homes: Flags, treated: list[Flags], groups: Indices | None) -> Any:
+def regress(outcomes: Outcomes, homes: Flags, treated: list[Flags]) -> Any:
     """The arms' terms come first. Its errors hold however unequal the homes' variances are."""
     has_baseline = ~np.isnan(outcomes.before[homes])
     terms = [*(each[homes] for each in treated), np.ones(homes.sum())]
     if has_baseline.sum() >= len(terms) + FEWEST_FOR_A_TERM:
         before, lately = (_logs(each[homes]) for each in (outcomes.before, outcomes.lately))
         terms += [np.nan_to_num(each - np.nanmean(each)) for each in (before, lately - before)]
-    kinds = [~has_baseline]
-    if groups is not None:
-        kinds += [groups[homes] == group for group in np.unique(groups[homes])[1:]]
-    terms += [kind for kind in kinds if min(kind.sum(), (~kind).sum()) >= FEWEST_FOR_A_TERM]
+    if min(has_baseline.sum(), (~has_baseline).sum()) >= FEWEST_FOR_A_TERM:
+        terms.append(has_baseline)
     varying = [term for term in terms if abs(term).max() > 1e-9]
     weights = np.where(has_baseline, 1, WEIGHT_WITHOUT_BASELINE)
     model = WLS(_logs(outcomes.during[homes]), np.column_stack(varying), weights)

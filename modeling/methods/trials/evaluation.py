@@ -33,16 +33,16 @@ def evaluate(
         reached,
         assigned,
         np.bincount(arms[is_known], minlength=count).tolist(),
-        overall=effects(outcomes, arms, groups, fewest=MIN_HOMES),
+        overall=effects(outcomes, arms, fewest=MIN_HOMES),
         by_week=[
-            effects(replace(outcomes, during=week / 7), arms, groups, fewest=MIN_HOMES)
+            effects(replace(outcomes, during=week / 7), arms, fewest=MIN_HOMES)
             for week in weekly.T[1:]
         ],
         by_group={
             group: effects(outcomes.only(groups == group), arms, fewest=MIN_HOMES)
             for group in _real(groups)
         },
-        by_channel=_by_channel(outcomes, arms, groups, channels),
+        by_channel=_by_channel(outcomes, arms, channels),
         successes=list(_successes(weekly, arms, groups)),
     )
     # Whoever may act on any day's result will sooner or later act on noise.
@@ -53,15 +53,12 @@ def _real(groups: Indices) -> list[int]:
     return np.unique(groups[groups != UNGROUPED]).tolist()
 
 
-def _by_channel(
-    outcomes: Outcomes, arms: Indices, groups: Indices, channels: Sequence[str]
-) -> dict[str, Effect]:
+def _by_channel(outcomes: Outcomes, arms: Indices, channels: Sequence[str]) -> dict[str, Effect]:
     names = ["", *sorted(set(channels) - {""})]
     pooled = np.array([names.index(channel) for channel in channels])[arms]
     counted = outcomes.only((arms == CONTROL) | (pooled != CONTROL))
     return {
-        names[place]: effect
-        for place, effect in effects(counted, pooled, groups, fewest=MIN_HOMES).items()
+        names[place]: effect for place, effect in effects(counted, pooled, fewest=MIN_HOMES).items()
     }
 
 

@@ -1,0 +1,74 @@
+import json
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+from django.core.management import CommandError
+
+from households.models import Household
+from meters.models import MeterDay
+from modeling.models import Grouping
+from modeling.survey_import import store_answers
+from questions.models import Kind
+from tests.factories import NOW, QuestionFactory, store_days
+from tests.pages import text_of
+from tests.planted_groups import answers_of
+
+pytestmark = pytest.mark.usefixtures("no_seeds")
+
+
+@pytest.fixture
+def town():
+    answers, truth = answers_of([41, 30], questions=20, filled=0.8)
+    for key in answers:
+        QuestionFactory(key=key)
+    QuestionFactory(key="size", kind=Kind.NUMBER, text="How many people live in your home?")
+    days = {
+        home: [10 + 10 * group] * 21 + [None if group else 10] * 7
+        for home, group in zip(answers.index, truth, strict=True)
+    }
+    store_days(days)
+    store_answers(answers.assign(size=2.0), now=NOW)
+    Household.objects.filter(survey_id="h0").update(consented_at=None)
+
+
+def test_the_page_starts_a_search_and_shows_its_groups(town, client, analyst, work):
+    assert client.get("/groups/").context["form"]["people"].value() is not None
+    assert "Looking for groups" in text_of(client.post("/groups/", {"seed": 0}, follow=True))
+    assert "under way already" in text_of(client.post("/groups/", {"seed": 0}))
+    work()
+    page = text_of(client.get("/groups/"))
+    assert "The homes fall into 2 groups" in page
+    assert "Group A Homes 40 kWh in 30 days 300 Stability 1.00" in page
+    assert "predict a home's usage" in page
+
+
+def test_the_command_the_api_and_the_export_agree_and_no_reading_is_made_up(
+    town, command, api, analyst, tmp_path
+):
+    days = MeterDay.objects.count()
+    found = json.loads(command("find_groups", "--json"))
+    assert (found["verdict"], found["people"], MeterDay.objects.count()) == ("found", "size", days)
+    assert found["groups"][0]["usage"]["per_person"] == 150
+    assert api(analyst).get(f"/api/v1/groupings/{found['id']}/").json()["summary"] == found
+
+    command("export", "--out", tmp_path / "study.zip")
+    archive = ZipFile(tmp_path / "study.zip")
+    assert json.loads(archive.read("results/groups.json")) == [found]
+    groups = pd.read_csv(archive.open("groups.csv"))
+    assert groups.group.value_counts().to_dict() == {"A": 40, "B": 30}
+    assert np.isin(groups.household, pd.read_csv(archive.open("answers.csv")).household).all()
+
+
+def test_an_empty_study_says_why_it_has_no_groups(command, client, analyst):
+    assert command("find_groups").startswith("Too few answers to look for groups.")
+    assert "It takes 30 homes" in text_of(client.get("/groups/"))
+    with pytest.raises(CommandError, match="no open question for a number has the key 'nobody'"):
+        command("find_groups", "--people", "nobody")
+
+
+def test_the_api_starts_a_search(api, analyst):
+    response = api(analyst).post("/api/v1/groupings/", {"seed": 7})
+    assert (response.status_code, response.json()["status"]) == (201, "queued")
+    assert Grouping.objects.get().seed == 7

@@ -1,0 +1,142 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from meters.plausibility import Rulings
+from modeling.methods.trials.design import assign, outlook
+from modeling.methods.trials.effects import effects
+from modeling.methods.trials.evaluation import evaluate
+from modeling.methods.trials.outcomes import BASELINE_DAYS, Daily, Outcomes
+from modeling.methods.trials.scores import average, difference
+
+DAYS, HOMES = 28, 240
+ARMS, GROUPS = np.arange(HOMES) % 3, np.arange(HOMES) // 120
+CHANNELS = ["", "portal", "email"]
+
+
+def town(saving=0.0, seed=0):
+    """Homes differ much, and each drifts by 5% into a season that takes 30% off."""
+    rng = np.random.default_rng(seed)
+    kwh = rng.lognormal(2, 0.5, (HOMES, 1)) * rng.lognormal(0, 0.1, (HOMES, BASELINE_DAYS + DAYS))
+    kwh[:, BASELINE_DAYS:] *= (0.7 * rng.lognormal(0, 0.05, HOMES) * (1 - saving))[:, None]
+    return Daily(
+        kwh, np.ones_like(kwh), np.zeros(kwh.shape, bool), Rulings.of(range(HOMES), [], [])
+    )
+
+
+def lose(daily, homes, days):
+    daily.kwh[homes, days] = daily.coverage[homes, days] = 0
+
+
+def effect_in(daily, arm=1):
+    return effects(Outcomes.of(daily, DAYS), ARMS, fewest=15)[arm]
+
+
+def test_a_planted_saving_moves_the_estimate_by_exactly_that():
+    without, planted = effect_in(town()), effect_in(town(0.1 * (ARMS == 1)))
+    assert (100 + planted.effect) / (100 + without.effect) == pytest.approx(0.9)
+    assert without.low < 0 < without.high
+    assert planted.low < -10 < planted.high < -7
+
+
+def test_without_treatment_the_interval_misses_one_time_in_twenty():
+    outcomes, rng = Outcomes.of(town(), DAYS), np.random.default_rng(0)
+    found = [effects(outcomes, rng.permutation(ARMS), fewest=15)[1] for _ in range(400)]
+    assert np.mean([each.low < 0 < each.high for each in found]) == pytest.approx(0.95, abs=0.025)
+
+
+def test_homes_without_earlier_readings_count_but_cannot_drown_the_rest():
+    whole, daily = effect_in(town()), town()
+    lose(daily, slice(0, 12), slice(0, BASELINE_DAYS))
+    some = effect_in(daily)
+    lose(daily, slice(None), slice(0, BASELINE_DAYS))
+    none = effect_in(daily)
+    assert whole.homes == some.homes == none.homes == 80
+    assert some.high - some.low < (none.high - none.low) / 2
+
+
+def test_gaps_are_no_saving_and_faulty_meters_no_effect():
+    whole, daily = effect_in(town()), town()
+    daily.kwh[:, BASELINE_DAYS : BASELINE_DAYS + 7] *= 3  # a cold week, which one arm lacks
+    lose(daily, ARMS == 1, slice(BASELINE_DAYS, BASELINE_DAYS + 7))
+    daily.kwh[1, BASELINE_DAYS:] *= 1000
+    daily.kwh[4, BASELINE_DAYS:] = 0
+    gappy = effect_in(daily)
+    assert (gappy.effect, gappy.homes) == (pytest.approx(whole.effect, abs=1), 78)
+
+
+def test_only_the_group_that_saves_gets_a_recommendation():
+    report = evaluate(town(0.06 * ((ARMS == 2) & (GROUPS == 1))), ARMS, GROUPS, CHANNELS, days=DAYS)
+    assert [
+        (each.group, each.arm) for each in report.recommendations if each.group is not None
+    ] == [(1, 2)]
+    assert (report.is_final, report.comparisons, len(report.by_week)) == (True, 6, 4)
+    assert report.by_channel["email"].effect == pytest.approx(report.overall[2].effect)
+    assert all(week[2].effect == pytest.approx(-3, abs=2.5) for week in report.by_week)
+    row = report.successes[0]
+    assert (row.group, row.arm, row.coverage, row.filled) == (None, 1, pytest.approx(1 / 3), 0)
+    # The season makes the first of four weeks a success for everyone.
+    assert (row.rate, row.control_rate) == pytest.approx((0.625, 0.625), abs=0.06)
+
+
+def test_neither_a_rise_nor_a_saving_that_only_passes_uncorrected_is_recommended():
+    nothing = evaluate(town(), ARMS, GROUPS, CHANNELS, days=DAYS).by_group[0][1]
+    barely = 1 - 0.998 / (1 + nothing.high / 100)
+    saving = barely * ((ARMS == 1) & (GROUPS == 0)) - 0.2 * (ARMS == 2)
+    report = evaluate(town(saving), ARMS, GROUPS, CHANNELS, days=DAYS)
+    assert report.by_group[0][1].p < 0.05
+    assert report.recommendations == []
+
+
+def test_nothing_is_recommended_before_the_readings_reach_the_end():
+    daily = town(0.3 * (ARMS == 1))
+    lose(daily, slice(None), slice(-3, None))
+    report = evaluate(daily, ARMS, GROUPS, CHANNELS, days=DAYS)
+    assert (report.days, report.is_final, report.recommendations) == (25, False, [])
+    assert report.overall[1].high < -25
+
+
+def test_a_cell_of_under_fifteen_homes_has_no_figure():
+    groups = np.where(np.arange(HOMES) < 42, 0, 1)
+    report = evaluate(town(), ARMS, groups, CHANNELS, days=DAYS)
+    assert (report.by_group[0], {row.group for row in report.successes}) == ({}, {None, 1})
+
+
+@given(st.integers(0, 120), st.integers(2, 7), st.integers(0, 2**31))
+def test_the_draw_is_seeded_and_even_overall_and_within_each_stratum(homes, arms, seed):
+    rng = np.random.default_rng(seed)
+    before, groups = rng.lognormal(2, 1, homes), rng.integers(-1, 3, homes)
+    drawn = assign(before, groups, arms, [seed])
+    assert (drawn == assign(before, groups, arms, [seed])).all()
+    assert np.ptp(np.bincount(drawn, minlength=arms)) <= 1
+    for group in set(groups):
+        assert np.ptp(np.bincount(drawn[(groups == group) & (before > 7)], minlength=arms)) <= 2
+
+
+def test_every_home_has_the_same_chance_of_each_arm():
+    draws = np.array([assign(np.arange(7.0), np.zeros(7, int), 3, [seed]) for seed in range(900)])
+    assert (draws == 0).mean(axis=0) == pytest.approx([1 / 3] * 7, abs=0.05)
+
+
+def test_the_promised_saving_is_detected_four_times_in_five():
+    rehearsal, rng = Outcomes.of(town(), DAYS), np.random.default_rng(0)
+    promise = outlook(rehearsal, GROUPS, 3)
+    detected = []
+    for _ in range(300):
+        arms = rng.permutation(ARMS)
+        during = rehearsal.during * (1 - promise.detectable / 100 * (arms == 1))
+        detected.append(effects(replace(rehearsal, during=during), arms, fewest=15)[1].high < 0)
+    assert np.mean(detected) == pytest.approx(0.8, abs=0.07)
+    assert promise.detectable_in_a_group > 1.5 * promise.detectable
+    assert promise.homes_for_usual_saving == pytest.approx(
+        HOMES * (promise.detectable / 2) ** 2, rel=0.05
+    )
+
+
+def test_three_people_who_agree_are_no_certainty():
+    assert average([1, 1, 1]).low < 0.5
+    gap = difference([0.9, 0.7] * 50, [0.6, 0.4] * 50)
+    assert (gap.mean, gap.low, gap.high) == pytest.approx((0.3, 0.265, 0.335), abs=0.002)

@@ -1,0 +1,131 @@
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from energyminder import linking
+from meters.operations import invite_unclaimed
+from tests.factories import NOW, HouseholdFactory, house, neighbours, store_days
+from tests.pages import text_of
+from tests.planted_groups import TODAY, challenge, draft, grouping_of, started, variant
+from trials import designing, preparing
+from trials.models import Assignment, Page, Trial
+
+pytestmark = pytest.mark.django_db
+
+
+def form(*arms, initial=0, **fields):
+    data = {
+        "name": "Mine",
+        "start": timezone.localdate(),
+        "weeks": 2,
+        "audience": "everyone",
+        "seed": 5,
+    }
+    data |= {"form-TOTAL_FORMS": len(arms), "form-INITIAL_FORMS": initial}
+    for place, arm in enumerate(arms):
+        given = {"name": "Tip", "kind": "message", "channel": "portal", "text": "Do it."} | arm
+        data |= {f"form-{place}-{name}": value for name, value in given.items()}
+    return data | fields
+
+
+def test_an_analyst_designs_previews_and_starts_a_trial_which_is_then_fixed(client, analyst, work):
+    rng = np.random.default_rng(0)
+    homes = neighbours(list(rng.lognormal(2, 0.4, (60, 1)) * rng.lognormal(0, 0.5, (60, 28))))
+    grouping = grouping_of(homes[:40], homes[40:])
+    HouseholdFactory(consented_at=None)
+    url = client.post("/trials/new/", form({}, {"name": "", "text": ""})).url
+    work()
+    page = text_of(client.get(url))
+    assert f"could detect is {Trial.objects.get().outlook.detectable:.1f}%" in page
+    assert "this trial would probably miss that" in page
+    assert "“Tip” can reach only 0 of the 60 homes" in page
+
+    client.post(f"{url}act/", {"action": "start", "version": 0})
+    work()
+    drawn = list(Assignment.objects.order_by("pk").values_list("group", "arm__name"))
+    assert [drawn.count((group, "Tip")) for group in (0, 1)] == [20, 10]
+
+    grouping_of(homes[:20], homes[20:])
+    HouseholdFactory()
+    client.post(f"{url}edit/", form({"name": "Other"}))
+    assert "no longer a draft" in text_of(
+        client.post(f"{url}act/", {"action": "discard"}, follow=True)
+    )
+    preparing.prepare(Trial.objects.get(), now=NOW)
+    assert list(Assignment.objects.order_by("pk").values_list("group", "arm__name")) == drawn
+    assert Trial.objects.get().grouping == grouping
+
+
+@pytest.mark.parametrize(
+    ("arms", "fields", "problem"),
+    [
+        ([], {}, "A trial needs an arm beside its control."),
+        ([{}, {"name": "TIP"}], {}, "Each arm needs a name of its own"),
+        ([{"name": "control"}], {}, "“Control” is taken"),
+        ([{"text": " "}], {}, "This field is required."),
+        ([{"kind": "page"}], {}, "This field is required."),
+        ([{}], {"weeks": 53}, "less than or equal to 52"),
+        ([{"name": str(n)} for n in range(7)], {}, "at most 6"),
+    ],
+)
+def test_a_bad_design_is_named_and_not_saved(client, analyst, arms, fields, problem):
+    assert problem in text_of(client.post("/trials/new/", form(*arms, **fields)))
+    assert not Trial.objects.exists()
+
+
+def test_editing_replaces_the_arms_and_voids_an_older_pages_start(client, analyst):
+    trial = draft(challenge(), variant(Page.DAY_POLAR))
+    arms = [{"DELETE": "on"}, {"name": "Plain", "kind": "page", "page": "audit_plain"}]
+    client.post(f"/trials/{trial.pk}/edit/", form(*arms, initial=2))
+    assert list(trial.arms.values_list("name", "channel", "text", "page")) == [
+        ("Control", "", "", ""),
+        ("Plain", "", "", "audit_plain"),
+    ]
+    with pytest.raises(ValidationError, match="Someone has changed this draft"):
+        designing.start(trial, version=0, now=NOW)
+
+
+@pytest.mark.parametrize(
+    ("arms", "fields", "problem"),
+    [
+        ([], {"start": TODAY - timedelta(1)}, "Its first day has passed"),
+        ([challenge(channel="email")], {}, "this site sends none"),
+        ([challenge(), challenge()], {}, "3 arms need 45 homes, and 30 would take part"),
+        ([], {"audience": "mailable"}, "and 0 would take part"),
+        (
+            [variant(Page.DAY_LINE)],
+            {"start": TODAY + timedelta(27)},
+            "“Earlier” varies a page in the same weeks",
+        ),
+    ],
+)
+def test_a_trial_that_could_not_work_does_not_start(arms, fields, problem):
+    HouseholdFactory.create_batch(30)
+    started(variant(Page.PLAIN_AUDIT), name="Earlier")
+    with pytest.raises(ValidationError, match=problem):
+        designing.start(draft(*arms, **fields), version=0, now=NOW)
+
+
+def test_two_trials_with_one_seed_do_not_divide_the_homes_alike():
+    HouseholdFactory.create_batch(30)
+    first, second = (
+        list(started().assignments.order_by("household").values_list("arm__position"))
+        for _ in range(2)
+    )
+    assert first != second
+
+
+def test_an_imported_home_keeps_its_arm_and_group_when_it_gets_a_login():
+    store_days({"ours": 5})
+    surveyed = house(HouseholdFactory(user=None, survey_id="ours"), "ours").household
+    grouping = grouping_of([], [surveyed])
+    arm = started(audience="everyone").assignments.get().arm
+    household = HouseholdFactory()
+    linking.link_meter(household, invite_unclaimed().get().code, address="", now=NOW)
+    assert list(Assignment.objects.values_list("household", "arm", "group")) == [
+        (household.pk, arm.pk, 1)
+    ]
+    assert grouping.members.get().household == household

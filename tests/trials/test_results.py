@@ -1,0 +1,106 @@
+import json
+from datetime import timedelta
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from households.models import Household
+from tests.factories import LAST_DAY, NOW, HouseholdFactory, house, store_days
+from tests.pages import text_of
+from tests.planted_groups import challenge, grouping_of, started
+from trials import designing, messaging, scoring, taking_part
+from trials.models import Delivery, Rollout, Trial
+
+START = LAST_DAY - timedelta(13)
+
+
+@pytest.fixture
+def trial(db):
+    """Two weeks in which the challenge saves a fifth in group B, and nothing in group A."""
+    rng = np.random.default_rng(0)
+    kwh = rng.lognormal(2, 0.4, (64, 1)) * rng.lognormal(0, 0.1, (64, 42))
+    store_days({f"m{n}": row[:28] for n, row in enumerate(kwh)}, last_day=START - timedelta(1))
+    homes = [house(HouseholdFactory(), f"m{n}").household for n in range(64)]
+    grouping_of(homes[:32], homes[32:])
+    trial = started(challenge(name="=Challenge"), start=START, weeks=2)
+    saves = [each.arm.position and each.group for each in trial.assignments.order_by("household")]
+    store_days({f"m{n}": row[28:] * (1 - 0.2 * saves[n]) for n, row in enumerate(kwh)}, days=14)
+    return trial
+
+
+def scored(trial):
+    scoring.score(trial, now=NOW)
+    return Trial.objects.get(pk=trial.pk)
+
+
+def test_the_page_the_api_the_export_and_the_command_tell_one_story(
+    trial, client, api, analyst, command, write, tmp_path
+):
+    leaver = trial.assignments.filter(arm__position=1).first().household
+    taking_part.leave(leaver, trial, now=NOW)
+    report = scored(trial).report
+    assert report.measured == [32, 32]
+    assert report.by_group[1][1].effect == pytest.approx(-20, abs=2)
+
+    page = text_of(client.get(f"/trials/{trial.pk}/"))
+    assert "Group A: we cannot yet tell" in page
+    assert f"Group B: =Challenge · Portal −{-report.by_group[1][1].effect:.1f}%" in page
+    found = api(analyst).get(f"/api/v1/trials/{trial.pk}/").json()
+    assert (found["status"], found["arms"][1]["left"]) == ("finished", 1)
+    assert found["results"]["recommendations"][-1]["group"] == "B"
+
+    command("export", "--out", tmp_path / "study.zip")
+    archive = ZipFile(tmp_path / "study.zip")
+    assert json.loads(archive.read("results/trials.json")) == [found]
+    rows = pd.read_csv(archive.open("assignments.csv"))
+    assert rows.groupby(["arm", "group"]).size().to_dict() == {
+        (arm, group): 16 for arm in ("'=Challenge", "Control") for group in "AB"
+    }
+    assert rows.left_on.dropna().tolist() == ["2025-03-01"]
+
+    pairs = trial.assignments.values_list("household__occupancies__meter__identifier", "arm__name")
+    arms = write("arms.csv", "meter,arm", *map(",".join, pairs))
+    elsewhere = json.loads(
+        command("trial_report", arms, "--start", START, "--end", NOW.date(), "--json")
+    )
+    assert elsewhere["=Challenge"] == pytest.approx(found["results"]["overall"]["=Challenge"])
+
+
+def test_a_home_that_withdraws_from_the_study_leaves_the_results(trial):
+    scored(trial)
+    later = NOW + timedelta(hours=1)
+    assert not scoring.outdated(now=later).exists()
+    Household.objects.filter(pk=trial.assignments.first().household_id).update(consented_at=None)
+    assert list(scoring.outdated(now=later)) == [trial]
+    assert sum(scored(trial).report.assigned) == 63
+
+
+def test_only_a_recommendation_can_be_rolled_out_and_it_reaches_its_whole_group(
+    trial, client, analyst
+):
+    with pytest.raises(ValidationError, match="does not recommend"):
+        designing.roll_out(scored(trial), 0, 1, by=analyst, now=NOW)
+    group = [each.household for each in trial.assignments.filter(group=1)]
+    taking_part.leave(group[0], trial, now=NOW)
+
+    url, wish = f"/trials/{trial.pk}/act/", {"action": "roll_out", "group": 1, "arm": 1}
+    assert "Rolled out until" in text_of(client.post(url, wish, follow=True))
+    assert "in a rollout already" in text_of(client.post(url, wish, follow=True))
+    tomorrow = timezone.now() + timedelta(1)
+    for _ in range(2):
+        messaging.deliver(now=tomorrow)
+    assert [each.household for each in Delivery.objects.order_by("household")] == group[1:]
+    assert taking_part.trials_of(group[1], now=tomorrow) == [trial]
+
+    client.post(url, {"action": "stop_rollout", "rollout": Rollout.objects.get().pk})
+    assert not messaging.is_due(now=tomorrow + timedelta(7))
+
+
+@pytest.mark.parametrize("homes", [0, 3])
+def test_a_trial_without_readings_says_that_it_is_too_early(client, analyst, homes):
+    HouseholdFactory.create_batch(homes)
+    assert "It is too early to tell" in text_of(client.get(f"/trials/{scored(started()).pk}/"))
