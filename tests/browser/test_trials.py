@@ -30,9 +30,7 @@ def test_an_analyst_runs_a_trial_and_a_household_takes_part(tmp_path, visitor):
         analyst.sees("Finished")
         analyst.press("What moves whom", "link")
         analyst.sees("What to roll out")
-        analyst.page.get_by_role("listitem").filter(
-            has_text="Weekly challenge · Portal"
-        ).get_by_role("button").last.click()
+        analyst.press("Roll it out")
         analyst.sees("Rolled out until")
 
         analyst.page.goto("/trials/new/")
