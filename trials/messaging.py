@@ -28,6 +28,11 @@ class Round(NamedTuple):
     @property
     def waiting(self) -> QuerySet[Household]:
         homes = queries.recipients(self.arm, self.rollout).order_by("pk")
+        if self.rollout and self.week == 0:  # it may follow straight on from one that was stopped
+            lately = self.arm.deliveries.filter(
+                delivered_at__date__gt=self.rollout.start - timedelta(7)
+            )
+            homes = homes.exclude(pk__in=lately.values("household"))
         return homes.exclude(pk__in=self.deliveries.values("household"))
 
 

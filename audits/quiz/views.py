@@ -24,7 +24,7 @@ def quiz(request: HttpRequest, household: Household) -> HttpResponse:
             Quiz.objects.filter(assignment__household=household).exclude(finished_at=None).last()
         )
         answers = taken and [
-            (item.text, item.options[item.right], chosen == item.right)
+            (item.text, item.options[item.right], None if chosen is None else item.options[chosen])
             for item, chosen in zip(quizzes.items_of(taken), taken.chosen, strict=True)
         ]
         return render(request, "audits/quiz.html", {"answers": answers})

@@ -21,7 +21,7 @@ CHALLENGES = (
 )
 MESSAGE = "Small habits show on the bill. Your audit says which matter most in your home."
 # By the arm's name and the home's outlook. Everything else changes nothing.
-SAVINGS = {("Weekly challenge", "curious"): 0.14, ("Money reminder", "thrifty"): 0.12}
+SAVINGS = {("Weekly challenge", "curious"): 0.2, ("Money reminder", "thrifty"): 0.12}
 
 
 def find_groups(analyst: User) -> None:

@@ -93,7 +93,7 @@ FIXED = {
         "model": ("The same, on how the model works", "0 to 1"),
         "local": ("The same, on what is particular to this home", "0 to 1"),
         "interpretation": ("The same, on what may be concluded", "0 to 1"),
-        "dont_know": ("The share of “I don't know”", "0 to 1"),
+        "dont_know": ("The share that it did not know", "0 to 1"),
         "understanding": ("Its own rating, on six points", "0 to 1"),
         "usefulness": ("Its own rating, on six points", "0 to 1"),
         "seconds": ("From opening the quiz to sending it", "seconds"),

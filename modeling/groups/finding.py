@@ -16,7 +16,6 @@ from modeling.methods.groups.results import UNGROUPED
 from modeling.methods.progress import part_of
 from modeling.models import Grouping, Membership
 from modeling.queries import answer_matrix, options_of
-from questions.models import Kind
 from questions.queries import all_values, modelled_questions
 
 WEEKS = 13
@@ -33,7 +32,6 @@ def run(grouping: Grouping, progress: Progress) -> None:
         answer_matrix(pd.Index(homes), asked, all_values()),
         _weekly_kwh(homes, grouping.last_day) if grouping.last_day else None,
         options=options_of(asked),
-        scales={question.key for question in asked if question.kind == Kind.AGREE},
         people=grouping.people.key if grouping.people and grouping.people in asked else None,
         seed=grouping.seed,
         progress=part_of(progress, 0.2, 1),

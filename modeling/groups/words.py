@@ -96,5 +96,10 @@ def _said(question: Question, mark: Mark) -> Said:
     if question.kind == Kind.NUMBER:
         answer = _("%(answer)s or more") % {"answer": answer}
     elif question.kind == Kind.AGREE:
-        answer = _("Agree or neutral")
+        answer = {
+            2: _("Don't strongly disagree"),
+            3: _("Agree or neutral"),
+            4: _("Agree"),
+            5: _("Strongly agree"),
+        }[int(mark.trait.answer)]
     return Said(question, answer, mark)

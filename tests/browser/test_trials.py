@@ -21,6 +21,7 @@ def test_an_analyst_runs_a_trial_and_a_household_takes_part(tmp_path, visitor):
         home.press("Send")
         home.sees("Here are the answers")
         home.page.goto("/messages/")
+        home.page.get_by_text("Leave this trial").click()
         home.press("Leave")
         home.sees("You have left.")
 
@@ -30,7 +31,10 @@ def test_an_analyst_runs_a_trial_and_a_household_takes_part(tmp_path, visitor):
         analyst.sees("Finished")
         analyst.press("What moves whom", "link")
         analyst.sees("What to roll out")
-        analyst.press("Roll it out")
+        by_portal = analyst.page.get_by_role("listitem").filter(
+            has_text="Weekly challenge · Portal"
+        )
+        by_portal.get_by_role("button").last.click()
         analyst.sees("Rolled out until")
 
         analyst.page.goto("/trials/new/")

@@ -98,6 +98,8 @@ def test_only_a_recommendation_can_be_rolled_out_and_it_reaches_its_whole_group(
 
     client.post(url, {"action": "stop_rollout", "rollout": Rollout.objects.get().pk})
     assert not messaging.is_due(now=tomorrow + timedelta(7))
+    client.post(url, wish)
+    assert [messaging.is_due(now=tomorrow + timedelta(days)) for days in (0, 7)] == [False, True]
 
 
 @pytest.mark.parametrize("homes", [0, 3])

@@ -14,9 +14,13 @@ from trials.models import Arm
 
 @for_household
 def my_trials(request: HttpRequest, household: Household) -> HttpResponse:
+    deliveries, trials = (
+        taking_part.deliveries(household),
+        taking_part.trials_of(household, now=timezone.now()),
+    )
     context = {
-        "trials": taking_part.trials_of(household, now=timezone.now()),
-        "page": page_of(request, taking_part.deliveries(household)),
+        "trials": [(trial, deliveries.filter(arm__trial=trial).first()) for trial in trials],
+        "page": page_of(request, deliveries),
     }
     return render(request, "trials/mine.html", context)
 

@@ -1,6 +1,6 @@
 """From answers to groups, or to the reason that there are none."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,7 +27,6 @@ def find_groups(
     weekly_kwh: Floats | None = None,
     *,
     options: Mapping[str, Sequence[str]] | None = None,
-    scales: Collection[str] = (),
     people: str | None = None,
     seed: int = 0,
     progress: Progress = lambda share: None,
@@ -36,7 +35,7 @@ def find_groups(
 
     `people` names the question for a household's size. It divides usage, and so is not embedded.
     """
-    ratings = Ratings.of(answers.drop(columns=[people] if people else []), options or {}, scales)
+    ratings = Ratings.of(answers.drop(columns=[people] if people else []), options or {})
     homes, questions = len(ratings.homes), len({trait.question for trait in ratings.traits})
     found = Groups(Verdict.TOO_FEW, homes, len(answers) - homes, questions)
     membership = np.full(len(answers), UNGROUPED)

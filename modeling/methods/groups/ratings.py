@@ -1,6 +1,6 @@
 """Answers as the strong (+1) and weak (-1) responses that are factorised."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,7 +11,7 @@ from households.privacy import MIN_HOMES
 from modeling.methods.groups.results import Trait
 from modeling.methods.survey import Flags, Floats, Indices
 
-AGREE_FROM = 3
+TAMED = [2.5, 97.5]  # percentiles
 LEAST_ASKED = 0.05  # of the homes. Routing leaves most questions far below that.
 LEAST_ANSWERED = 0.15  # of the questions
 
@@ -24,10 +24,8 @@ class Ratings:
     answered: Flags
 
     @classmethod
-    def of(
-        cls, answers: pd.DataFrame, options: Mapping[str, Sequence[str]], scales: Collection[str]
-    ) -> Self:
-        """`options` are those of the choices, and `scales` names the questions of agreement."""
+    def of(cls, answers: pd.DataFrame, options: Mapping[str, Sequence[str]]) -> Self:
+        """`options` are those of the choice questions."""
         respondents = answers.notna().any(axis="columns").sum()
         asked = answers.loc[:, answers.count() >= max(MIN_HOMES, LEAST_ASKED * respondents)]
         homes = np.flatnonzero(
@@ -37,7 +35,7 @@ class Ratings:
         traits = [
             trait
             for key in asked.columns[asked.nunique() > 1]
-            for trait in _traits(key, asked[key].dropna().to_numpy(), options, scales)
+            for trait in _traits(key, asked[key].dropna().to_numpy(), options)
         ]
         values = asked[[trait.question for trait in traits]].to_numpy(np.float32)
         answer = np.array([trait.answer for trait in traits], np.float32)
@@ -58,14 +56,13 @@ class Ratings:
         return signs * np.array([0.5**0.5 if trait.is_option else 1 for trait in self.traits])
 
 
-def _traits(
-    key: str, given: Floats, options: Mapping[str, Sequence[str]], scales: Collection[str]
-) -> list[Trait]:
+def _traits(key: str, given: Floats, options: Mapping[str, Sequence[str]]) -> list[Trait]:
     levels, counts = np.unique(given, return_counts=True)
     if key in options:
         return [Trait(key, float(option), is_option=True) for option in levels]
-    if key in scales:
-        return [Trait(key, AGREE_FROM)]
-    # Where the answers divide most evenly, which for yes and no is between them.
-    most_even = abs(counts.cumsum()[:-1] - len(given) / 2).argmin()
-    return [Trait(key, float(levels[most_even + 1]))]
+    # Otsu's cut, which leaves the two sides most unlike. One absurd answer must not draw it.
+    totals = (levels.clip(*np.percentile(given, TAMED)) * counts).cumsum()
+    below = counts.cumsum()[:-1]
+    above = len(given) - below
+    apart = below * above * (totals[:-1] / below - (totals[-1] - totals[:-1]) / above) ** 2
+    return [Trait(key, float(levels[apart.argmax() + 1]))]

@@ -1,5 +1,6 @@
 """Each arm against the control: a regression of log usage on the arms and on earlier usage."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ FLOOR = 0.05
 # Without earlier usage, a home's outcome varies about eight times as much.
 WEIGHT_WITHOUT_BASELINE = 1 / 8
 FEWEST_FOR_A_TERM = 5
+FEWEST_BASELINES = 3
 
 
 def effects(outcomes: Outcomes, arms: Indices, *, fewest: int) -> dict[int, Effect]:
@@ -24,6 +26,8 @@ def effects(outcomes: Outcomes, arms: Indices, *, fewest: int) -> dict[int, Effe
     if sizes[CONTROL] < fewest or not compared:
         return {}
     homes = is_known & np.isin(arms, [CONTROL, *compared])
+    if not can_adjust(outcomes.only(homes), arms):
+        outcomes = replace(outcomes, before=np.full(len(arms), np.nan))
     fit = regress(outcomes, homes, [arms == arm for arm in compared])
     percents = 100 * np.expm1(np.c_[fit.params, fit.conf_int()])
     return {
@@ -32,6 +36,13 @@ def effects(outcomes: Outcomes, arms: Indices, *, fewest: int) -> dict[int, Effe
             compared, percents.tolist(), fit.pvalues, strict=False
         )
     }
+
+
+def can_adjust(outcomes: Outcomes, arms: Indices) -> bool:
+    """If an arm has no earlier usage, its effect cannot be told from its homes' level."""
+    is_known = ~np.isnan(outcomes.during)
+    with_baseline = np.bincount(arms[is_known], ~np.isnan(outcomes.before[is_known]))
+    return bool((with_baseline[np.unique(arms[is_known])] >= FEWEST_BASELINES).all())
 
 
 def regress(outcomes: Outcomes, homes: Flags, treated: list[Flags]) -> Any:

@@ -14,6 +14,7 @@ BASELINE_DAYS = 90
 LATE_DAYS = 28
 LEAST_DURING = 0.5  # of the days
 LEAST_BEFORE = 0.15
+POLISHES = 4
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,11 @@ class Daily:
     def level(self, start: int, end: int, least: float) -> Floats:
         """kWh a day, for days counted from the trial's start. NaN if unknown or implausible.
 
-        A gap is bridged by what the median home used then, so a home that lacks the coldest weeks
-        does not look thrifty.
+        A gap is bridged by the season, or a home that lacks the coldest weeks would look thrifty.
         """
         days = slice(BASELINE_DAYS + start, BASELINE_DAYS + end)
         kwh, coverage = self.kwh[:, days], self.coverage[:, days]
-        medians = pd.DataFrame(kwh / np.where(coverage >= MIN_COVERAGE, coverage, np.nan)).median()
-        usual = medians.fillna(medians.mean()).fillna(1).to_numpy().clip(1e-6)
+        usual = _season(kwh, coverage)
         is_known = coverage.mean(axis=1) >= least
         level = kwh.sum(axis=1) * usual.mean() / np.where(is_known, coverage @ usual, np.nan)
         return np.where(self.rulings.admit(level), level, np.nan)
@@ -71,3 +70,13 @@ class Outcomes:
 
     def only(self, homes: Flags) -> Self:
         return replace(self, during=np.where(homes, self.during, np.nan))
+
+
+def _season(kwh: Floats, coverage: Floats) -> Floats:
+    """Each day against the others, within homes, so that it does not depend on who has the day."""
+    rates = pd.DataFrame(kwh / np.where(coverage >= MIN_COVERAGE, coverage, np.nan))
+    season = pd.Series(1.0, rates.columns)
+    for _ in range(POLISHES):
+        levels = rates.sum(axis="columns") / (rates.notna().astype(float) @ season)
+        season = rates.div(levels, axis="index").median().fillna(1).clip(lower=1e-6)
+    return np.asarray(season, np.float64)

@@ -13,6 +13,8 @@ from meters.formats.sources import Source
 from meters.management.base import FileCommand
 from meters.models import Meter
 from meters.usage import Period
+from modeling.methods.survey import Indices
+from modeling.methods.trials.effects import can_adjust, effects
 from modeling.methods.trials.outcomes import Outcomes
 from trials import usage
 from trials.arms_file import read_arms
@@ -31,8 +33,6 @@ class Command(FileCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, arms: Path, start: str, end: str, **options: Any) -> None:
-        from modeling.methods.trials.effects import effects
-
         period = _period(start, end)
         names, by_meter = read_arms(Source.at(arms))
         ids = dict(Meter.objects.filter(owner=None).values_list("identifier", "pk"))
@@ -59,7 +59,7 @@ class Command(FileCommand):
                 f"half of the "
                 f"period, and {quote(names[measured.argmin()])} has {measured.min()}.{_span()}"
             )
-        self._warn(outcomes, days, period)
+        self._warn(outcomes, names, positions, days, period)
 
         found = effects(outcomes, positions, fewest=FEWEST_METERS)
         lines = [f"control: {measured[0]:,} meters"] + [
@@ -70,19 +70,19 @@ class Command(FileCommand):
         result = {names[arm]: asdict(each) for arm, each in found.items()}
         self.report(result, "\n".join(lines), as_json=options["json"])
 
-    def _warn(self, outcomes: Outcomes, days: int, period: Period) -> None:
+    def _warn(
+        self, outcomes: Outcomes, names: list[str], arms: Indices, days: int, period: Period
+    ) -> None:
         if days < len(period):
             self.stderr.write(
                 f"Most meters' readings cover only the first {days} of its {len(period)} days."
             )
-        if lacking := np.isnan(outcomes.during).sum():
-            self.stderr.write(
-                f"Left out, with too few readings or implausible ones: {lacking:,} meters."
-            )
-        if np.isnan(outcomes.before).all():
-            self.stderr.write(
-                "There are no earlier readings to adjust for, so the intervals are wide."
-            )
+        for arm, count in enumerate(np.bincount(arms[np.isnan(outcomes.during)])):
+            if count:
+                cause = "with too few readings or implausible ones"
+                self.stderr.write(f"Meters of {quote(names[arm])} left out, {cause}: {count:,}.")
+        if not can_adjust(outcomes, arms):
+            self.stderr.write("An arm has no earlier readings, so nothing is adjusted for.")
 
 
 def _period(start: str, end: str) -> Period:

@@ -74,23 +74,28 @@ def test_each_kind_of_answer_becomes_strong_or_weak_and_sparse_rows_and_columns_
     answers = pd.DataFrame(
         {
             "tub": [1, 0, 0, 0] * 5,
-            "rooms": [1, 2, 3, 900] * 5,
-            "warm": [1, 2, 3, 5] * 5,
+            "rooms": [1, 2, 2, 9] * 5,
+            "warm": [3, 3, 5, 5] * 5,
             "fuel": [0, 2, 2, 0] * 5,
             "same": 1,
             "rare": [1, 0] + [np.nan] * 18,
         }
     ).reindex(range(21))
-    ratings = Ratings.of(answers, {"fuel": "ABC"}, {"warm"})
+    ratings = Ratings.of(answers, {"fuel": "ABC"})
     assert ratings.traits == [
         Trait("tub", 1),
-        Trait("rooms", 3),
-        Trait("warm", 3),
+        Trait("rooms", 9),
+        Trait("warm", 5),
         Trait("fuel", 0, True),
         Trait("fuel", 2, True),
     ]
-    assert ratings.has_trait[2].tolist() == [False, True, True, False, True]
+    assert ratings.has_trait[2].tolist() == [False, False, True, False, True]
     assert ratings.homes.tolist() == list(range(20))
+
+
+def test_one_absurd_answer_does_not_decide_where_a_number_is_cut():
+    answers = pd.DataFrame({"area": [1e9, *[50, 60, 150, 160] * 25]})
+    assert Ratings.of(answers, {}).traits == [Trait("area", 150)]
 
 
 def test_em_gives_a_gap_its_homes_level_and_its_weeks_season():

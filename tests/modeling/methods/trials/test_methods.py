@@ -58,6 +58,20 @@ def test_homes_without_earlier_readings_count_but_cannot_drown_the_rest():
     assert some.high - some.low < (none.high - none.low) / 2
 
 
+@pytest.mark.parametrize("arm", [0, 1])
+def test_an_arm_without_earlier_readings_gives_a_wide_interval_and_no_effect(arm):
+    daily = town()
+    lose(daily, np.equal(ARMS, arm), slice(0, BASELINE_DAYS))
+    assert -25 < effect_in(daily).low < 0 < effect_in(daily).high < 25
+
+
+def test_a_gap_in_one_arm_does_not_shrink_its_saving():
+    daily = town(0.3 * (ARMS > 0))
+    whole = effect_in(daily).effect
+    lose(daily, ARMS > 0, slice(BASELINE_DAYS, BASELINE_DAYS + 12))
+    assert effect_in(daily).effect == pytest.approx(whole, abs=0.7)
+
+
 def test_gaps_are_no_saving_and_faulty_meters_no_effect():
     whole, daily = effect_in(town()), town()
     daily.kwh[:, BASELINE_DAYS : BASELINE_DAYS + 7] *= 3  # a cold week, which one arm lacks
