@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from modeling.methods.trials.results import CONTROL
-from modeling.methods.trials.scores import Estimate, average, difference
+from modeling.methods.trials.results import CONTROL, Estimate
 from trials import quizzes
 from trials.models import Trial
 
@@ -52,6 +51,9 @@ def by_measure(trial: Trial) -> dict[str, list[Score]]:
 def _score(scores: list[float], control: list[float]) -> Score:
     if len(scores) < FEWEST:
         return Score(len(scores), None, None)
+    # SciPy costs 40 MB, which a web process should pay only once an analyst asks for this.
+    from modeling.methods.trials.scores import average, difference
+
     return Score(
         len(scores),
         average(scores),

@@ -15,7 +15,7 @@ def test_a_home_reads_its_day_while_a_moderator_works_on_it(tmp_path, visitor):
         cooking = home.page.get_by_role("article").filter(
             has=home.page.get_by_role("heading", name="homes that cook with electricity")
         )
-        expect(cooking).to_be_visible(timeout=120_000)
+        expect(cooking).to_be_visible()
         home.sees("homes that heat their water with electricity")
         cooking.get_by_role("button", name="That's right").click()
         expect(cooking.get_by_role("button", pressed=True)).to_have_text("That's right")

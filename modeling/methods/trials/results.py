@@ -60,3 +60,12 @@ class Report:
     is_final: bool = False
     comparisons: int = 0
     recommendations: list[Recommendation] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean score, with its 95% interval."""
+
+    mean: float
+    low: float
+    high: float

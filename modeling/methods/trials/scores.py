@@ -1,17 +1,11 @@
 """Averages of quiz scores and ratings, which run from 0 to 1, with 95% intervals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-
-@dataclass(frozen=True)
-class Estimate:
-    mean: float
-    low: float
-    high: float
+from modeling.methods.trials.results import Estimate
 
 
 def average(scores: Sequence[float]) -> Estimate:
