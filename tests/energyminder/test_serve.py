@@ -23,7 +23,13 @@ def has_ended(process):
 
 def has_caught_up(site):
     done = {kind for (kind,) in site.sql("SELECT kind FROM jobs_job WHERE status = 'done'")}
-    return done == {"check_meters", "compare_questions", "refresh_comparison", "refit_audit"}
+    return done == {
+        "check_meters",
+        "compare_questions",
+        "refresh_comparison",
+        "refit_audit",
+        "refit_patterns",
+    }
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
