@@ -7,8 +7,8 @@ import numpy as np
 
 from households.models import Household
 from households.queries import participants
-from meters.curves import curves
-from meters.formats.clock import DAY, HOUR
+from meters.curves import by_the_clock, curves
+from meters.formats.clock import HOUR
 from meters.usage import Floats, Period
 
 FEWEST_DAYS = 5
@@ -34,8 +34,8 @@ def rhythm_of(household: Household, last_day: date) -> Rhythm | None:
     """From the whole days of four weeks. None without enough readings by the hour."""
     period = Period.window_to(last_day)
     found = curves(participants().filter(pk=household.pk), period)
-    hours = {day: curve.kwh(HOUR) for day, curve in found.items() if curve.seconds == DAY}
-    hours = {day: kwh for day, kwh in hours.items() if not np.isnan(kwh).any()}
+    days = zip(period.days, by_the_clock(found, period, HOUR), strict=True)
+    hours = {day: kwh for day, kwh in days if not np.isnan(kwh).any()}
     if len(hours) < FEWEST_DAYS or not (kwh := np.array(list(hours.values()))).any():
         return None
     is_weekend = np.array([day.weekday() >= SATURDAY for day in hours])

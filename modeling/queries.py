@@ -29,12 +29,12 @@ def shown_fit() -> Fit | None:
 
 
 def usage_revision() -> str:
-    return _digest([households.queries.revision(), meters.queries.revision()])
+    return digest([households.queries.revision(), meters.queries.revision()])
 
 
 def revision() -> str:
     """Changes whenever anything that a fit depends on does."""
-    return _digest([usage_revision(), questions.queries.revision()])
+    return digest([usage_revision(), questions.queries.revision()])
 
 
 def stale_methods() -> list[str]:
@@ -102,5 +102,5 @@ def finished_analyses() -> QuerySet[Analysis]:
     return analyses().exclude(supported=None)
 
 
-def _digest(parts: Iterable[str]) -> str:
+def digest(parts: Iterable[str]) -> str:
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from audits.models import Shape
+from audits.rhythm import NIGHT
 from households.models import Household
 from households.queries import participants
 from meters.curves import by_the_clock, curves
@@ -16,7 +17,6 @@ from modeling.methods.patterns.telling import clock
 from modeling.methods.patterns.weeks import DAYS_READ, WORKDAYS, Weeks
 
 HALF_HOUR = HOUR // 2
-NIGHT = slice(0, 5)
 ALWAYS_ON_KW = 0.15
 PEAK_KW = 0.15  # below this, there is nothing worth a tip
 # These hours' use, as a multiple of the day's average.

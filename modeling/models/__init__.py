@@ -1,4 +1,4 @@
-from modeling.models.analysis import FROM_1971_TO_2099, MAX_SEED, Analysis, Snapshot
+from modeling.models.analysis import FROM_1971_TO_2099, MAX_SEED, SEEDS, Analysis, Snapshot
 from modeling.models.fit import Fit
 from modeling.models.groups import Grouping, Membership
 from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess
@@ -6,6 +6,7 @@ from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess
 __all__ = [
     "FROM_1971_TO_2099",
     "MAX_SEED",
+    "SEEDS",
     "Analysis",
     "Fit",
     "Grouping",

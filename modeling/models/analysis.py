@@ -14,6 +14,7 @@ from modeling.methods.expost.findings import Findings
 
 MAX_TREES = 2000
 MAX_SEED = 2**31 - 1
+SEEDS = [MinValueValidator(0), MaxValueValidator(MAX_SEED)]
 MAX_PERIOD_DAYS = 3660
 FROM_1971_TO_2099 = [MinValueValidator(date(1971, 1, 1)), MaxValueValidator(date(2099, 12, 31))]
 
@@ -49,9 +50,7 @@ class Analysis(JobRecord):
     start = models.DateField(validators=FROM_1971_TO_2099)
     end = models.DateField(validators=FROM_1971_TO_2099, help_text="Excluded.")
     answers = models.CharField(max_length=10, choices=Answers, default=Answers.LATEST)
-    seed = models.IntegerField(
-        _("seed"), default=0, validators=[MinValueValidator(0), MaxValueValidator(MAX_SEED)]
-    )
+    seed = models.IntegerField(_("seed"), default=0, validators=SEEDS)
     trees = models.IntegerField(
         _("trees in a forest"),
         default=500,

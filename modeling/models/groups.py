@@ -1,14 +1,13 @@
 from functools import cached_property
 
 import cattrs
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from households.models import Household, User
 from jobs.models import JobRecord
 from modeling.methods.groups.results import Groups
-from modeling.models.analysis import MAX_SEED
+from modeling.models.analysis import SEEDS
 from questions.models import Question
 
 
@@ -16,9 +15,7 @@ class Grouping(JobRecord):
     """One search for behaviour groups. It never changes afterwards, so a trial can rely on it."""
 
     people = models.ForeignKey(Question, models.PROTECT, null=True, blank=True, related_name="+")
-    seed = models.IntegerField(
-        _("seed"), default=0, validators=[MinValueValidator(0), MaxValueValidator(MAX_SEED)]
-    )
+    seed = models.IntegerField(_("seed"), default=0, validators=SEEDS)
     started_by = models.ForeignKey(User, models.SET_NULL, null=True)  # None for a command
     last_day = models.DateField(null=True)  # of the weeks of usage
     results = models.JSONField(null=True)

@@ -16,8 +16,8 @@ SAME_DAY = 0.05
 class PatternRun(models.Model):
     """The newest refit of the daily patterns that ran to its end."""
 
-    revision = models.CharField(max_length=64)  # of the data that it saw
-    usage_revision = models.CharField(max_length=64)  # of the homes and readings alone
+    revision = models.CharField(max_length=64)  # of the questions and answers that it saw
+    usage_revision = models.CharField(max_length=64)  # of the homes and readings
     guessable = models.JSONField()  # the keys of the questions that were marked then
     homes = models.PositiveIntegerField()  # with enough weeks by the hour
     started_at = models.DateTimeField()

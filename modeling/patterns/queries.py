@@ -1,10 +1,10 @@
-import hashlib
 from typing import Any
 
 from django.db.models import Max, QuerySet
 
 from modeling.models import Pattern, PatternRun, ShownGuess
 from modeling.patterns.schedule import guessable_keys
+from modeling.queries import digest
 from questions.queries import count_of, guessable_questions, yes_no_questions
 
 
@@ -41,4 +41,4 @@ def summary(pattern: Pattern) -> dict[str, Any]:
 def edition() -> str:
     """Changes when an open page about patterns goes out of date."""
     newest = [rows.objects.aggregate(Max("pk")) for rows in (Pattern, PatternRun)]
-    return hashlib.sha256(repr([newest, guessable_keys()]).encode()).hexdigest()
+    return digest(map(str, [newest, guessable_keys()]))

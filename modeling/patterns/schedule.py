@@ -1,12 +1,11 @@
 """When the daily patterns are refitted."""
 
-import hashlib
 from datetime import datetime, timedelta
 
 from django.db.models import Count, Max
 
 from modeling.models import PatternRun
-from modeling.queries import usage_revision
+from modeling.queries import digest, usage_revision
 from questions.models import AnswerEvent
 from questions.queries import guessable_questions, yes_no_questions
 
@@ -17,11 +16,10 @@ REST_BEFORE_ANSWERS = 4
 
 
 def revision() -> str:
-    """Changes whenever anything that the patterns learn from does."""
+    """Changes whenever a yes/no question, or an answer to one, does."""
     asked = yes_no_questions().order_by("pk")
     answers = AnswerEvent.objects.filter(question__in=asked).aggregate(Count("pk"), Max("pk"))
-    state = [usage_revision(), list(asked.values_list("pk", flat=True)), answers]
-    return hashlib.sha256(repr(state).encode()).hexdigest()
+    return digest(map(str, [list(asked.values_list("pk", flat=True)), answers]))
 
 
 def guessable_keys() -> list[str]:
@@ -38,6 +36,7 @@ def is_due(*, now: datetime) -> bool:
     run = PatternRun.objects.last()
     if run is None or run.guessable != guessable_keys():
         return True
-    times = REST_BEFORE_ANSWERS if run.usage_revision == usage_revision() else REST_BEFORE_READINGS
+    has_new_readings = run.usage_revision != usage_revision()
+    times = REST_BEFORE_READINGS if has_new_readings else REST_BEFORE_ANSWERS
     rest = max(SHORTEST_REST, times * (run.finished_at - run.started_at))
-    return now >= run.finished_at + rest and run.revision != revision()
+    return now >= run.finished_at + rest and (has_new_readings or run.revision != revision())

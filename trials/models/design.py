@@ -14,7 +14,7 @@ from django_stubs_ext.db.models import TypedModelMeta
 from households.models import User
 from meters.usage import Period
 from modeling.methods.trials.results import CONTROL, Outlook, Report
-from modeling.models import FROM_1971_TO_2099, MAX_SEED, Grouping
+from modeling.models import FROM_1971_TO_2099, SEEDS, Grouping
 
 MAX_ARMS = 6  # beside the control
 MAX_WEEKS = 52
@@ -69,9 +69,7 @@ class Trial(Run):
     audience = models.CharField(
         _("who takes part"), max_length=10, choices=Audience, default=Audience.ACCOUNTS
     )
-    seed = models.IntegerField(
-        _("seed"), default=new_seed, validators=[MinValueValidator(0), MaxValueValidator(MAX_SEED)]
-    )
+    seed = models.IntegerField(_("seed"), default=new_seed, validators=SEEDS)
     grouping = models.ForeignKey(Grouping, models.PROTECT, null=True)
 
     version = models.PositiveIntegerField(default=0)  # of the draft

@@ -7,7 +7,8 @@ from households.management.base import StudyCommand
 from jobs.running import run_here
 from modeling import tasks
 from modeling.groups import queries, words
-from modeling.models import MAX_SEED, Grouping
+from modeling.management.options import check_seed
+from modeling.models import Grouping
 
 
 class Command(StudyCommand):
@@ -19,8 +20,7 @@ class Command(StudyCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, people: str | None, seed: int, **options: Any) -> None:
-        if not 0 <= seed <= MAX_SEED:
-            raise CommandError(f"--seed must be from 0 to {MAX_SEED}.")
+        check_seed(seed)
         size = (
             queries.number_questions().filter(key=people).first()
             if people

@@ -1,11 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-
 from households import privacy
 from households.management.base import StudyCommand
-from modeling.models import MAX_SEED, Pattern, PatternRun
+from modeling.management.options import check_seed
+from modeling.models import Pattern, PatternRun
 from modeling.patterns import fitting, queries
 
 
@@ -17,8 +16,7 @@ class Command(StudyCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, seed: int, **options: Any) -> None:
-        if not 0 <= seed <= MAX_SEED:
-            raise CommandError(f"--seed must be from 0 to {MAX_SEED}.")
+        check_seed(seed)
         with self.progress("Fitting") as progress:
             run = fitting.refit(seed=seed, progress=progress)
         patterns = queries.patterns()

@@ -10,6 +10,7 @@ from households.management.base import day_option
 from meters import extent
 from meters.formats.errors import quote
 from meters.formats.sources import Source
+from meters.formats.stamps import YEARS
 from meters.management.base import FileCommand
 from meters.models import Meter
 from meters.usage import Period
@@ -91,8 +92,8 @@ def _period(start: str, end: str) -> Period:
         raise CommandError("The period is empty: it must end after it starts.")
     if len(period) > MOST_DAYS:
         raise CommandError("The period is longer than three years.")
-    if not 1971 <= period.start.year <= 2099:
-        raise CommandError("--start must be from 1971 to 2099.")
+    if period.start.year not in YEARS:
+        raise CommandError(f"--start must be from {YEARS[0]} to {YEARS[-1]}.")
     return period
 
 
