@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 .PHONY: install demo test lint lock
 
@@ -15,7 +16,8 @@ demo: install
 	$(BIN)/python manage.py demo
 
 test: install
-	$(BIN)/pytest --numprocesses 2
+	$(PYTEST)
+	$(BIN)/python -m tests.services $(PYTEST)
 
 lint: install
 	$(BIN)/ruff check .

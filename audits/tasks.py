@@ -4,20 +4,22 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits import newsletter, peers, queries
+from households.lifecycle import unless_closed
 from jobs.models import Lane
-from jobs.operations import enqueue_unless_failing
+from jobs.operations import enqueue_unless_failing, enqueue_when_rested
 from jobs.registry import Progress, job
 
 
-@job(_("Update the comparison"), Lane.QUICK)
+@job(_("Update the comparison"), Lane.FITS)
 def refresh_comparison(progress: Progress) -> None:
     peers.refresh()
 
 
 @shared_task
+@unless_closed
 def watch_comparison() -> None:
     if peers.is_outdated(queries.newest_comparison()):
-        enqueue_unless_failing(refresh_comparison, now=timezone.now())
+        enqueue_when_rested(refresh_comparison, now=timezone.now())
 
 
 @job(_("Email households their news"), Lane.QUICK)
@@ -26,6 +28,7 @@ def send_news(progress: Progress) -> None:
 
 
 @shared_task
+@unless_closed
 def watch_news() -> None:
     if settings.SENDS_MAIL and newsletter.due(now=timezone.now()).exists():
         enqueue_unless_failing(send_news, now=timezone.now())

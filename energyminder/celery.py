@@ -19,8 +19,9 @@ SECONDS_BETWEEN = {
     "jobs.tasks.forget_old_jobs": 3600,
     "meters.tasks.watch_meters": 5,
     "meters.tasks.watch_leftovers": 60,
-    "energyminder.tasks.discard_old_exports": 600,
-    "households.tasks.clear_sessions": 3600,
+    "energyminder.tasks.discard_copies": 60,
+    "energyminder.tasks.watch_retention": 60,
+    "households.tasks.clear_expired": 3600,
 }
 app.conf.beat_schedule = {
     task: {"task": task, "schedule": seconds, "options": {"queue": "quick", "expires": seconds}}

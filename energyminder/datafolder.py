@@ -1,9 +1,12 @@
-"""The folder that holds a study's database and secret key."""
+"""The folder that holds a study's database and secret key, and files that stay private."""
 
+import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 
 def secret_key(folder: Path) -> str:
@@ -24,3 +27,21 @@ def private_file(path: Path) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file for its owner's eyes only, which appears whole or not at all."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
+        draft = Path(folder, path.name)
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+def replace_secret_key(folder: Path, key: bytes) -> None:
+    with replacing(folder / "secret_key") as file:
+        file.write(key)

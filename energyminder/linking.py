@@ -17,7 +17,7 @@ def link_meter(
 ) -> None:
     invitation = meters.find_invitation(code, household, address=address, now=now)
     with transaction.atomic():
-        if surveyed := meters.redeem(invitation, household, moved_in=moved_in):
+        if surveyed := meters.redeem(invitation, household, moved_in=moved_in, now=now):
             move_imported(away_from=surveyed, to=household)
             taking_part.hand_over(away_from=surveyed, to=household)
             households.take_over(household, surveyed)

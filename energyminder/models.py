@@ -45,3 +45,12 @@ class Disclosure(models.Model):
 
     def __str__(self) -> str:
         return f"Disclosure at {self.disclosed_at}"
+
+
+class Backup(models.Model):
+    """That one was taken, for the status page."""
+
+    taken_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Backup at {self.taken_at}"

@@ -10,6 +10,7 @@ import environ
 from csp.constants import NONE, SELF
 
 from energyminder import datafolder
+from energyminder.addresses import is_loopback
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -40,6 +41,7 @@ INSTALLED_APPS = [
     "jobs",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
@@ -52,8 +54,10 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "energyminder.status.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "energyminder.logs.request_log_middleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -65,6 +69,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "households.middleware.study_middleware",
     "households.middleware.privacy_middleware",
+    "energyminder.setup.gate.ClosedStudyMiddleware",
 ]
 ROOT_URLCONF = "energyminder.urls"
 
@@ -74,8 +79,12 @@ SITE_URL = env.str("ENERGYMINDER_URL", "").rstrip("/")
 _site = urlsplit(SITE_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{_site.scheme}://{_site.netloc}"] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
-SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _site.scheme == "https" else 0
+IS_PUBLIC = not is_loopback(_site.hostname or "localhost")
+if _site.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _site.netloc
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -95,15 +104,16 @@ SQLITE: dict[str, Any] = {
         # Without IMMEDIATE, a transaction that reads before it writes fails instead of waiting.
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL",
+        # secure_delete overwrites what is erased, which would otherwise stay in the file.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
     },
 }
 if env.str("DATABASE_URL", ""):
     _database = env.db("DATABASE_URL")
     if "postgresql" in _database["ENGINE"]:
-        _database["OPTIONS"] = {"pool": {"min_size": 1, "max_size": 20}} | _database.get(
-            "OPTIONS", {}
-        )
+        _pool = {"min_size": 1, "max_size": 10, "timeout": 10}
+        _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 5} | _database.get("OPTIONS", {})
+        _database["CONN_HEALTH_CHECKS"] = True  # or each would fail one request after a restart
     else:
         _database |= SQLITE
 else:
@@ -124,6 +134,7 @@ CACHES = {
 
 CELERY_BROKER_URL = env.str("REDIS_URL", "") or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -157,6 +168,10 @@ ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_SESSION_REMEMBER = None
+ACCOUNT_RATE_LIMITS = {"download_data": "10/h/user"}
+MFA_ADAPTER = "households.adapter.SecondFactorAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = not SENDS_MAIL  # then none can be confirmed
+MFA_TOTP_TOLERANCE = 1  # a code that turned while it was typed
 
 # API
 
@@ -235,12 +250,22 @@ LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
 NEW_STUDY_TIME_ZONE = env.str("ENERGYMINDER_TIME_ZONE", "")
 
+_level = "INFO" if env.bool("ENERGYMINDER_VERBOSE", IS_PUBLIC) else "WARNING"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "energyminder.logs.ImpersonalFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refused request is logged with its path, and a path can hold a code or a reset link.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # the log of requests has the refused ones
+        "energyminder": {"level": _level},
+        "jobs": {"level": _level},
+    },
 }

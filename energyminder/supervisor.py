@@ -1,33 +1,55 @@
-"""Keeping worker processes alive for as long as the server runs."""
+"""Keeping web and worker processes alive for as long as their parent runs."""
 
 import logging
 import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_CHECKS = 2
-SECONDS_TO_STOP = 10
+SECONDS_TO_STOP = 8
+WEB = "web"
+
+
+@dataclass
+class Child:
+    """A lane's worker, or a web process. A thread would slow every page."""
+
+    role: str
+    listener: int | None = None  # the socket that a web process shares
+    process: "subprocess.Popen[bytes]" = field(init=False)
+
+    def start(self) -> None:
+        shared = [] if self.listener is None else [self.listener]
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "energyminder", "child", self.role, *map(str, shared)],
+            stdin=subprocess.PIPE,
+            pass_fds=shared,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is for the parent, which then stops it in order
+        )
 
 
 @contextmanager
-def workers(lanes: Iterable[str]) -> Iterator[None]:
-    """Run one worker for each lane, in its own process: a thread would slow every page."""
-    children = {lane: _start(lane) for lane in lanes}
+def supervising(children: Sequence[Child]) -> Iterator[None]:
     stopping = threading.Event()
 
     def restart_the_dead() -> None:
         while not stopping.wait(SECONDS_BETWEEN_CHECKS):
-            for lane, child in children.items():
-                if child.poll() is not None:
-                    logger.error("The %s worker ended (%s); restarting it", lane, child.returncode)
-                    _stop(child)
-                    children[lane] = _start(lane)
+            for child in children:
+                if (status := child.process.poll()) is not None:
+                    logger.error("The %s process ended (%s); restarting it", child.role, status)
+                    _stop([child])
+                    child.start()
 
+    for child in children:
+        child.start()
     watcher = threading.Thread(target=restart_the_dead, daemon=True)
     watcher.start()
     try:
@@ -35,23 +57,27 @@ def workers(lanes: Iterable[str]) -> Iterator[None]:
     finally:
         stopping.set()
         watcher.join()
-        for child in children.values():
-            _stop(child)
+        _stop(children)
 
 
-def _start(lane: str) -> subprocess.Popen[bytes]:
-    # The worker stops when its input closes, so it cannot outlive even a killed server.
-    # Its own session keeps Ctrl-C for the server, which then stops it in order.
-    command = [sys.executable, "-P", "-m", "energyminder", "work", lane]
-    same_imports = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    return subprocess.Popen(
-        command, stdin=subprocess.PIPE, env=same_imports, start_new_session=True
-    )
+def when_let_go(stop: Callable[[], None]) -> None:
+    """In a child. Its input closes also when the parent is killed, so it cannot outlive it."""
+
+    def wait() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        stop()
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
-def _stop(child: subprocess.Popen[bytes]) -> None:
-    try:
-        child.communicate(timeout=SECONDS_TO_STOP)
-    except subprocess.TimeoutExpired:
-        child.kill()
-        child.wait()
+def _stop(children: Sequence[Child]) -> None:
+    deadline = time.monotonic() + SECONDS_TO_STOP
+    for child in children:
+        if child.process.stdin:
+            child.process.stdin.close()
+    for child in children:
+        try:
+            child.process.wait(deadline - time.monotonic())
+        except subprocess.TimeoutExpired:
+            child.process.kill()
+            child.process.wait()

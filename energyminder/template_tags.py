@@ -15,6 +15,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from energyminder import navigation
 from households import mail
 from households.charts import Value
 from households.models import Study, User
@@ -33,9 +34,26 @@ def icon(name: str) -> SafeString:
 @register.simple_tag(takes_context=True)
 def nav_link(context: Context, name: str) -> SafeString:
     """The attributes of a link that knows when the page is within its section."""
-    url = reverse(name)
-    here = context["request"].path.startswith(url.rstrip("/"))
-    return format_html('href="{}" aria-current="{}"', url, "page" if here else "false")
+    return _link(name, is_here=navigation.is_within(context["request"].path, name))
+
+
+@register.simple_tag(takes_context=True)
+def tab_link(context: Context, name: str) -> SafeString:
+    return _link(name, is_here=context["request"].path == reverse(name))
+
+
+def _link(name: str, *, is_here: bool) -> SafeString:
+    return format_html('href="{}" aria-current="{}"', reverse(name), "page" if is_here else "false")
+
+
+@register.simple_tag(takes_context=True)
+def staff_menu(context: Context) -> navigation.Menu:
+    return navigation.menu(context["user"].roles, context["request"].path)
+
+
+@register.simple_tag
+def is_public() -> bool:
+    return settings.IS_PUBLIC
 
 
 @register.simple_tag

@@ -8,7 +8,10 @@ import audits.urls
 import questions.urls
 from energyminder import consumers
 from energyminder.exports import views as exports
-from energyminder.views import jobs, joining, site
+from energyminder.privacy import views as privacy
+from energyminder.setup import views as setup
+from energyminder.status import views as status
+from energyminder.views import joining, site
 
 # allauth also routes sign-in by emailed code and other flows that we don't offer.
 ACCOUNT_PAGES = {
@@ -32,11 +35,22 @@ urlpatterns = [
     path("", site.home, name="home"),
     path("account/", site.account, name="account"),
     path("account/", include([page for page in allauth_patterns if page.name in ACCOUNT_PAGES])),
+    path("account/second-factor/", include("allauth.mfa.urls")),
+    path("account/data/", privacy.own_data, name="own_data"),
+    path("account/data/download/", privacy.download, name="download_own_data"),
+    path("account/data/move/", privacy.move_out, name="move_out"),
+    path("account/data/withdraw/", privacy.withdraw_own, name="withdraw_own"),
+    path("operate/people/<int:user_id>/withdraw/", privacy.withdraw, name="withdraw"),
+    path("account/data/delete/", privacy.delete_own, name="delete_own"),
+    path("operate/people/<int:user_id>/delete/", privacy.delete_person, name="delete_person"),
+    path("operate/data/meters/<int:meter_id>/erase/", privacy.erase_meter, name="erase_meter"),
+    path("operate/checklist/", setup.checklist, name="checklist"),
+    path("operate/checklist/close/", setup.close, name="close_study"),
     path("join/<str:code>/", joining.join, name="join"),
     path("meter/", joining.link_meter, name="link_meter"),
     path("operate/links/<int:occupancy_id>/cancel/", joining.cancel_link, name="cancel_link"),
-    path("operate/jobs/", jobs.job_list, name="jobs"),
-    path("operate/jobs/<int:job_id>/cancel/", jobs.cancel_job, name="cancel_job"),
+    path("operate/status/", status.status, name="status"),
+    path("operate/jobs/<int:job_id>/cancel/", status.cancel_job, name="cancel_job"),
     path("exports/", exports.exports, name="exports"),
     path("exports/<int:export_id>/file/", exports.download, name="download_export"),
     path("api/", login_not_required(RedirectView.as_view(pattern_name="v1:docs")), name="api"),

@@ -3,12 +3,13 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import context
+from allauth.mfa.adapter import DefaultMFAAdapter
 from django.contrib import messages
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from households import queries
-from households.models import User
+from households.models import Study, User
 
 logger = logging.getLogger(__name__)
 
@@ -17,6 +18,9 @@ UNSAID = {"account/messages/logged_in.txt", "account/messages/email_confirmation
 
 
 class AccountAdapter(DefaultAccountAdapter):
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return queries.current_study().state == Study.State.OPEN
+
     def format_email_subject(self, subject: str) -> str:
         return f"{queries.current_study().name}: {subject}"
 
@@ -38,3 +42,8 @@ class AccountAdapter(DefaultAccountAdapter):
     ) -> None:
         if level >= messages.WARNING or message_template not in UNSAID:
             super().add_message(request, level, message_template, *args, **kw)
+
+
+class SecondFactorAdapter(DefaultMFAAdapter):
+    def get_totp_issuer(self) -> str:
+        return queries.current_study().name

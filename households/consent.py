@@ -15,5 +15,6 @@ DEFAULT_TEXT = _(
     "The people who run the study can see its data. They publish only results for groups.\n"
     "You can skip any question and change any answer. We keep a record of changes, "
     "and of when each question was shown and answered.\n"
-    "Taking part is your choice. To leave, tell the people who run the study."
+    "Taking part is your choice. Under Account you can download your data, withdraw, or delete "
+    "it all, at any time. Otherwise it is erased a set time after the study closes."
 )

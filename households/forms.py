@@ -1,16 +1,14 @@
 from typing import Any
-from zoneinfo import available_timezones
 
 from allauth.account import forms as allauth_forms
 from django import forms
 from django.conf import settings
-from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from households import mail, operations, queries
-from households.models import ConsentText, Household, Role, Study, Subscription, User
+from households.models import ConsentText, Household, Role, Subscription, User
 
 PENDING_CODE = "pending_code"  # in the session, until there is a household to keep it
 
@@ -49,52 +47,21 @@ class SignupForm(ConsentForm, allauth_forms.SignupForm):
                 mail.choose(user, topic, wanted=True)
 
 
-class StudyForm(forms.ModelForm[Study]):
-    time_zone = forms.ChoiceField(
-        label=_("Time zone"),
-        choices=lambda: [(zone, zone) for zone in sorted(available_timezones())],
-        help_text=_("Days begin in this zone, so it is locked once readings are stored."),
-    )
-    consent_text = forms.CharField(
-        label=_("Consent text"),
-        max_length=5000,
-        widget=forms.Textarea({"rows": 10}),
-        help_text=_("One point on each line. A change applies to those who join from now on."),
-    )
-
-    class Meta:
-        model = Study
-        fields = [
-            "name",
-            "contact",
-            "time_zone",
-            "price_per_kwh",
-            "currency",
-            "audit_method",
-            "routing",
-            "outside_factors",
-        ]
-        widgets = {"outside_factors": forms.Textarea({"rows": 3})}
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial["time_zone"] = self.instance.zone.key
-        self.initial["consent_text"] = queries.current_consent_text().text
-        self.fields["time_zone"].disabled = self.instance.time_zone_locked
-
-    @transaction.atomic
-    def apply(self) -> None:
-        operations.revise_consent_text(self.cleaned_data["consent_text"])
-        self.instance.save(update_fields=set(self.Meta.fields) - {"time_zone"})
-        # An import may have locked the zone since this form was read.
-        Study.objects.filter(time_zone_locked=False).update(time_zone=self.instance.time_zone)
-
-
 class AccessForm(forms.Form):
     roles = forms.MultipleChoiceField(
         label=_("Roles"), choices=Role.choices, widget=forms.CheckboxSelectMultiple, required=False
     )
     active = forms.BooleanField(label=_("Can sign in"), required=False)
+
+
+class StaffForm(forms.Form):
+    email = forms.EmailField(label=_("Email address"), max_length=254)
+    roles = forms.MultipleChoiceField(
+        label=_("Roles"),
+        choices=Role.choices,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": _("Choose at least one role.")},
+    )
 
 
 class SearchForm(forms.Form):

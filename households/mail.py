@@ -3,16 +3,20 @@
 import logging
 from collections.abc import Mapping
 from datetime import datetime
-from smtplib import SMTPDataError, SMTPRecipientsRefused
+from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPServerDisconnected
 from typing import Any
 
+from django.conf import settings
 from django.core import signing
-from django.core.mail import EmailMessage
+from django.core.exceptions import ValidationError
+from django.core.mail import EmailMessage, get_connection, send_mail
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
-from households.models import Subscription, User
+from households.lifecycle import is_closed
+from households.models import Study, Subscription, User
 from households.queries import absolute_url, current_study
 
 logger = logging.getLogger(__name__)
@@ -52,18 +56,41 @@ def send(
     subscription: Subscription, template: str, context: Mapping[str, Any], *, now: datetime
 ) -> None:
     """At most once: it counts as sent first, so a job that is killed and rerun repeats nothing."""
+    if is_closed():  # since this round of letters began
+        return
     message = _compose(subscription, template, context)
     same = Subscription.objects.filter(pk=subscription.pk)
     if not same.filter(is_on=True, sent_at=subscription.sent_at).update(sent_at=now):
         return
     try:
-        message.send()
-    except (SMTPRecipientsRefused, SMTPDataError) as error:
-        # One dead address must not hold up everyone after it.
-        logger.warning("Subscription %s was refused: %s", subscription.pk, type(error).__name__)
+        with get_connection() as message.connection:
+            _hand_over(message)
     except OSError:
         same.update(sent_at=subscription.sent_at)
         raise
+
+
+def send_test(to: User, *, now: datetime) -> None:
+    if not settings.SENDS_MAIL:
+        raise ValidationError(_("No mail server is set. Set EMAIL_URL, and restart."))
+    subject = _("%(name)s: your mail settings work") % {"name": current_study().name}
+    body = _("This is a test. Links in the study's emails begin with %(site)s.")
+    try:
+        send_mail(subject, body % {"site": absolute_url("/")}, None, [to.email])
+    except OSError as error:
+        cause = _(
+            "The email could not be sent. Check EMAIL_URL and EMAIL_FROM. The cause: %(error)s"
+        )
+        raise ValidationError(cause % {"error": f"{type(error).__name__}: {error}"}) from error
+    Study.objects.update(mail_tested_at=now)
+
+
+def _hand_over(message: EmailMessage) -> None:
+    """One dead address must hold up nobody, and a server that fell silent may have taken it."""
+    try:
+        message.send()
+    except (SMTPRecipientsRefused, SMTPDataError, SMTPServerDisconnected) as error:
+        logger.warning("A letter was refused or cut off: %s", type(error).__name__)
 
 
 def _compose(subscription: Subscription, template: str, context: Mapping[str, Any]) -> EmailMessage:

@@ -18,7 +18,7 @@ def study_middleware(get_response: Handler) -> Handler:
     """Show times in the study's zone."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        with timezone.override(queries.current_study().zone):
+        with queries.remembering_study() as study, timezone.override(study.zone):
             return get_response(request)
 
     return middleware
@@ -32,7 +32,8 @@ def privacy_middleware(get_response: Handler) -> Handler:
         signed_out = response.get("Location", "").startswith(reverse(settings.LOGIN_URL))
         if signed_out and "HX-Request" in request.headers:
             return HttpResponseClientRefresh()
-        add_never_cache_headers(response)
+        if not response.has_header("Cache-Control"):
+            add_never_cache_headers(response)
         return response
 
     return middleware

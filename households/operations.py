@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
+from allauth.mfa.models import Authenticator
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
@@ -54,15 +55,16 @@ def name_in_survey(household: Household, survey_id: str) -> None:
     household.save(update_fields=["survey_id"])
 
 
-def revise_consent_text(text: str) -> None:
+def settle_consent_text(text: str, *, now: datetime) -> None:
     if text.splitlines() != queries.current_consent_text().text.splitlines():
         ConsentText.objects.create(text=text)
+    Study.objects.update(consent_checked_at=now)
 
 
 @transaction.atomic
 def lock_time_zone(zone: ZoneInfo) -> None:
     """Days are cut by the zone, so it cannot change once readings are stored."""
-    if queries.current_study().zone != zone:
+    if queries.locked_study().zone != zone:
         raise ValidationError(_("The study's time zone has just changed. Please try again."))
     Study.objects.filter(time_zone_locked=False).update(time_zone=zone.key, time_zone_locked=True)
 
@@ -73,6 +75,19 @@ def set_access(user: User, roles: Collection[str], *, active: bool, by: User) ->
         raise ValidationError(_("Only another operator can take away your own access."))
     flags = {f"is_{role}": role in roles for role in Role.values}
     User.objects.filter(pk=user.pk).update(is_active=active, **flags)
+
+
+@transaction.atomic
+def add_staff(email: str, roles: Collection[str], *, by: User) -> User:
+    """An account without a password, for a reset link to open."""
+    if User.objects.filter(email__iexact=email).exists():
+        raise ValidationError(_("That address has an account. Choose it below to give it a role."))
+    set_access(user := User.objects.create_user(email), roles, active=True, by=by)
+    return user
+
+
+def drop_second_factor(user: User) -> None:
+    Authenticator.objects.filter(user=user).delete()
 
 
 def password_reset_path(user: User) -> str:

@@ -1,8 +1,11 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
+from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
@@ -12,9 +15,26 @@ from households.models import ConsentText, Household, Study, User
 LOCAL_URL = "http://127.0.0.1:8000"
 
 
+_remembered: ContextVar[Study | None] = ContextVar("study", default=None)
+
+
 def current_study() -> Study:
-    study, _ = Study.objects.get_or_create(pk=1)
-    return study
+    return _remembered.get() or Study.objects.get_or_create(pk=1)[0]
+
+
+def locked_study() -> Study:
+    """As it is now. Others who ask for it wait until this transaction ends."""
+    return Study.objects.select_for_update().get_or_create(pk=1)[0]
+
+
+@contextmanager
+def remembering_study() -> Iterator[Study]:
+    """A request reads the study's row once, however many of its parts need it."""
+    earlier = _remembered.set(study := current_study())
+    try:
+        yield study
+    finally:
+        _remembered.reset(earlier)
 
 
 def current_consent_text() -> ConsentText:
@@ -28,7 +48,14 @@ def participants() -> QuerySet[Household]:
 
 
 def household_of(user: User | AnonymousUser) -> Household | None:
-    return participants().filter(user=user).first() if isinstance(user, User) else None
+    """Only while it takes part."""
+    household = own_household(user)
+    return household if household and household.consented_at else None
+
+
+def own_household(user: User | AnonymousUser) -> Household | None:
+    """Also after it has withdrawn."""
+    return getattr(user, "household", None)
 
 
 def pseudonym(household: int) -> str:
@@ -38,7 +65,8 @@ def pseudonym(household: int) -> str:
 
 def people(search: str) -> QuerySet[User]:
     """Staff first."""
-    matching = User.objects.filter(email__icontains=search)
+    factors = Authenticator.objects.filter(user=OuterRef("pk"))
+    matching = User.objects.filter(email__icontains=search).annotate(has_factor=Exists(factors))
     return matching.order_by("-is_operator", "-is_analyst", "-is_moderator", "email")
 
 

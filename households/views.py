@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from households import operations, queries, tokens
 from households.access import for_role, signed_in_user
-from households.forms import AccessForm, ConsentForm, SearchForm, StudyForm, TokenForm
+from households.forms import AccessForm, ConsentForm, SearchForm, StaffForm, TokenForm
 from households.models import Role, User
 from households.paging import page_of
 
@@ -51,20 +51,18 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
 
 
 @for_role(Role.OPERATOR)
-def study_settings(request: HttpRequest) -> HttpResponse:
-    form = StudyForm(request.POST or None, instance=queries.current_study())
-    if form.is_valid():
-        form.apply()
-        messages.success(request, _("Settings saved."))
-        return redirect("study_settings")
-    return render(request, "households/study.html", {"form": form})
-
-
-@for_role(Role.OPERATOR)
 def people(request: HttpRequest) -> HttpResponse:
+    form = StaffForm(request.POST or None)
+    if form.is_valid():
+        try:
+            user = operations.add_staff(**form.cleaned_data, by=signed_in_user(request))
+        except ValidationError as error:
+            form.add_error("email", error)
+        else:
+            return _show_reset_link(request, user)
     search = SearchForm(request.GET).words
-    page = page_of(request, queries.people(search))
-    return render(request, "households/people.html", {"page": page, "search": search})
+    context = {"page": page_of(request, queries.people(search)), "search": search, "form": form}
+    return render(request, "households/people.html", context)
 
 
 @for_role(Role.OPERATOR)
@@ -87,14 +85,19 @@ def person(request: HttpRequest, user_id: int) -> HttpResponse:
 @for_role(Role.OPERATOR)
 @require_POST
 def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
-    user = get_object_or_404(User, pk=user_id)
-    link = queries.absolute_url(operations.password_reset_path(user), request)
-    return render(request, "households/reset_link.html", {"person": user, "link": link})
+    return _show_reset_link(request, get_object_or_404(User, pk=user_id))
 
 
 @for_role(Role.OPERATOR)
 @require_POST
-def withdraw(request: HttpRequest, user_id: int) -> HttpResponse:
-    operations.withdraw(get_object_or_404(User, pk=user_id))
-    messages.success(request, _("This home no longer counts in any comparison or audit."))
+def drop_second_factor(request: HttpRequest, user_id: int) -> HttpResponse:
+    """One's own goes only under Account, which asks for the password again."""
+    others = User.objects.exclude(pk=signed_in_user(request).pk)
+    operations.drop_second_factor(get_object_or_404(others, pk=user_id))
+    messages.success(request, _("They now sign in with their password alone."))
     return redirect("person", user_id)
+
+
+def _show_reset_link(request: HttpRequest, user: User) -> HttpResponse:
+    link = queries.absolute_url(operations.password_reset_path(user), request)
+    return render(request, "households/reset_link.html", {"person": user, "link": link})

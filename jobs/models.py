@@ -4,9 +4,13 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Lane(models.TextChoices):
-    QUICK = "quick"
-    LONG = "long"
-    FILES = "files"  # someone is watching a page, and should not wait for a refit
+    """Each has workers of its own, so that no job waits for a slower kind."""
+
+    QUICK = "quick", _("Schedule and mail")
+    FILES = "files", _("Imports")
+    FITS = "fits", _("Comparison and audit")
+    LONG = "long", _("Patterns, trials and exports")
+    ANALYSES = "analyses", _("Analyses and groups")
 
 
 class Status(models.TextChoices):
@@ -35,6 +39,7 @@ class Job(models.Model):
     worker = models.CharField(max_length=32, blank=True)
     error = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)  # of its last attempt
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -54,6 +59,17 @@ class Job(models.Model):
     @property
     def is_unfinished(self) -> bool:
         return self.status in UNFINISHED
+
+
+class Worker(models.Model):
+    """A worker process' sign of life."""
+
+    name = models.CharField(max_length=32, primary_key=True)
+    lane = models.CharField(max_length=10, choices=Lane)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.lane} worker {self.name}"
 
 
 class JobRecord(models.Model):

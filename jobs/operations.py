@@ -7,11 +7,13 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from jobs.models import UNFINISHED, Job, JobRecord, Status
+from jobs.models import UNFINISHED, Job, JobRecord, Lane, Status, Worker
 from jobs.registry import JobKind
 
 LOST_AFTER = timedelta(seconds=30)
 REST_AFTER_FAILURE = timedelta(minutes=5)
+REST_AFTER_WORK = 2  # times as long as the work took
+NEEDS_NO_REST = timedelta(seconds=5)
 KEPT_FOR = timedelta(days=7)
 
 
@@ -41,16 +43,34 @@ def enqueue_unless_failing(kind: JobKind, *, now: datetime) -> None:
         enqueue(kind)
 
 
+def enqueue_when_rested(kind: JobKind, *, now: datetime) -> None:
+    """For work that a busy day outdates at once, and that would otherwise never leave its core."""
+    done = Job.objects.filter(kind=kind.name, status=Status.DONE).order_by("pk")
+    started, ended = done.values_list("started_at", "finished_at").last() or (now, now)
+    took = ended - started if started and ended else timedelta(0)
+    if took < NEEDS_NO_REST or (ended and now >= ended + REST_AFTER_WORK * took):
+        enqueue_unless_failing(kind, now=now)
+
+
 def claim(job_id: int, *, worker: str, now: datetime) -> Job | None:
     claimed = Job.objects.filter(pk=job_id, status=Status.QUEUED).update(
-        status=Status.RUNNING, worker=worker, heartbeat_at=now, attempts=F("attempts") + 1
+        status=Status.RUNNING,
+        worker=worker,
+        started_at=now,
+        heartbeat_at=now,
+        attempts=F("attempts") + 1,
     )
     return Job.objects.get(pk=job_id) if claimed else None
 
 
-def beat(*, worker: str, now: datetime) -> None:
-    if (running := _running(worker)).exists():
+def beat(job: Job, *, now: datetime) -> None:
+    if (running := _running(job.worker).filter(pk=job.pk)).exists():
         running.update(heartbeat_at=now)
+
+
+def sign_in(worker: str, lane: Lane, *, now: datetime) -> None:
+    if not Worker.objects.filter(name=worker).update(seen_at=now):
+        Worker.objects.create(name=worker, lane=lane, seen_at=now)
 
 
 def record_progress(job: Job, share: float) -> bool:
@@ -73,9 +93,10 @@ def cancel(job: Job, *, now: datetime) -> None:
     same.filter(status=Status.RUNNING).update(cancel_requested=True)
 
 
-def hand_back(*, worker: str) -> None:
+def sign_off(worker: str) -> None:
     """An orderly stop is not the job's fault, so it costs no attempt."""
     _running(worker).update(status=Status.QUEUED, progress=0, attempts=F("attempts") - 1)
+    Worker.objects.filter(name=worker).delete()
 
 
 def recover_lost(*, now: datetime) -> None:
@@ -87,6 +108,7 @@ def recover_lost(*, now: datetime) -> None:
 def forget_old(*, now: datetime) -> None:
     unrecorded = {relation.name: None for relation in Job._meta.related_objects}
     Job.objects.filter(finished_at__lt=now - KEPT_FOR, **unrecorded).delete()
+    Worker.objects.filter(seen_at__lt=now - LOST_AFTER).delete()
 
 
 def _running(worker: str) -> QuerySet[Job]:

@@ -1,8 +1,10 @@
 import hashlib
+from datetime import datetime
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
-from jobs.models import UNFINISHED, Job, Lane, Status
+from jobs.models import UNFINISHED, Job, Lane, Status, Worker
+from jobs.operations import LOST_AFTER
 
 
 def next_queued(lane: Lane) -> int | None:
@@ -10,8 +12,19 @@ def next_queued(lane: Lane) -> int | None:
     return queued.order_by("pk").values_list("pk", flat=True).first()
 
 
-def recent(limit: int = 50) -> list[Job]:
-    return list(Job.objects.order_by("-pk")[:limit])
+def recent(limit: int = 15) -> list[Job]:
+    """Also the unfinished and the failed, which a busy day's refits would push out of sight."""
+    newest = Job.objects.order_by("-pk")
+    shown = {
+        *newest.filter(status__in=UNFINISHED),
+        *newest.filter(status=Status.FAILED)[:limit],
+        *newest[:limit],
+    }
+    return sorted(shown, key=lambda job: (not job.is_unfinished, -job.pk))
+
+
+def live_workers(*, now: datetime) -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gte=now - LOST_AFTER)
 
 
 def edition() -> str:

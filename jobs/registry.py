@@ -34,7 +34,3 @@ def job(title: StrOrPromise, lane: Lane) -> Callable[[Callable[..., None]], JobK
 def kinds() -> dict[str, JobKind]:
     autodiscover_modules("tasks")
     return _kinds
-
-
-def lanes_in_use() -> set[Lane]:
-    return {kind.lane for kind in kinds().values()}

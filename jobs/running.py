@@ -3,7 +3,8 @@
 import logging
 import threading
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django import db
 from django.db import transaction
@@ -24,22 +25,27 @@ class Cancelled(Exception):
 
 
 def execute(job: Job, watch: Progress = lambda share: None) -> None:
+    """If even its end cannot be recorded, its heartbeat stops, and it is recovered as lost."""
+
     def progress(share: float) -> None:
         watch(share)
         if not operations.record_progress(job, share):
             raise Cancelled
 
     try:
-        progress(0)
-        registry.kinds()[job.kind].run(progress, **job.arguments)
+        with _heartbeat(job):
+            progress(0)
+            registry.kinds()[job.kind].run(progress, **job.arguments)
     except Cancelled:
         operations.finish(job, Status.CANCELLED, now=timezone.now())
     except Exception as error:
-        logger.exception("Job %s failed", job.key)
-        # The message could quote personal data; the log has it, the operator's page does not.
+        logger.exception("Job %s (%s) failed in attempt %s", job.pk, job.kind, job.attempts)
+        # Its message could quote personal data.
         operations.fail(job, type(error).__name__, now=timezone.now())
     else:
-        operations.finish(job, Status.DONE, now=timezone.now())
+        operations.finish(job, Status.DONE, now=(now := timezone.now()))
+        seconds = (now - (job.started_at or now)).total_seconds()
+        logger.info("Job %s (%s) was done in %.1f s", job.pk, job.kind, seconds)
 
 
 def run_here(kind: JobKind, record: JobRecord, watch: Progress) -> None:
@@ -49,19 +55,28 @@ def run_here(kind: JobKind, record: JobRecord, watch: Progress) -> None:
         operations.enqueue_for(kind, record, max_attempts=1)
         operations.claim(record.job_id, worker=THIS_WORKER, now=timezone.now())
     job = Job.objects.get(pk=record.job_id)
-    ended = threading.Event()
-    threading.Thread(target=_beat_until, args=[ended], daemon=True).start()
     try:
         execute(job, watch)
     except KeyboardInterrupt:
         operations.finish(job, Status.CANCELLED, now=timezone.now())
-    finally:
-        ended.set()
     record.refresh_from_db()
 
 
-def _beat_until(ended: threading.Event) -> None:
-    while not ended.wait(SECONDS_BETWEEN_HEARTBEATS):
-        with suppress(db.OperationalError):  # busy; the next beat is soon enough
-            operations.beat(worker=THIS_WORKER, now=timezone.now())
-    db.connection.close()
+@contextmanager
+def _heartbeat(job: Job) -> Iterator[None]:
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(SECONDS_BETWEEN_HEARTBEATS):
+            try:
+                operations.beat(job, now=timezone.now())
+            except db.Error:
+                logger.warning("Job %s missed a heartbeat", job.pk)
+            finally:
+                db.connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

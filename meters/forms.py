@@ -85,3 +85,26 @@ class BillForm(forms.Form):
     first_day = TypedDayField(label=_("First day"))
     day = TypedDayField(label=_("Last day"))
     kwh = TypedKwhField(label=_("kWh used"), help_text=_("The electricity, not the amount to pay."))
+
+
+class LetterForm(forms.Form):
+    text = forms.CharField(
+        label=_("Text of the letter"),
+        max_length=1500,
+        widget=forms.Textarea({"rows": 11}),
+        help_text=_("The logo, the QR code, the code and the contact are added."),
+    )
+
+
+class BatchForm(forms.Form):
+    first = forms.CharField(strip=False)
+    last = forms.CharField(strip=False)
+
+
+class MoveOutForm(forms.Form):
+    last_day = PastDateField(
+        label=_("Your last day in that home"),
+        help_text=_(
+            "Up to this day the readings are yours, and whoever comes next never sees them."
+        ),
+    )

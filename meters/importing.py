@@ -12,13 +12,14 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from households.lifecycle import refuse_if_closed
 from households.models import Household, User
 from households.operations import lock_time_zone
-from households.queries import current_study
+from households.queries import current_study, locked_study
 from jobs.registry import Progress
-from meters import writing
+from meters import erasing, writing
 from meters.formats.readings import Readings
-from meters.models import Bill, Import, Meter, MeterDay, Occupancy
+from meters.models import Bill, Erasure, Import, Meter, MeterDay, Occupancy
 from meters.queries import published_imports
 from meters.reports import report_of
 
@@ -45,7 +46,7 @@ def store_readings(
 
     A household has one meter of its own, whatever ids its files name.
     """
-    zone = current_study().zone
+    zone, started_at = current_study().zone, timezone.now()
     sources: dict[str, Import] = {}
     drafts: list[Import] = []
     try:
@@ -69,7 +70,7 @@ def store_readings(
                 for share in writing.write(source, readings, zone):
                     progress(share)
             sources[digest] = source
-        _publish(list(sources.values()), owner, zone)
+        _publish(list(sources.values()), owner, zone, started_at)
     except BaseException:
         _erase(_drafts().filter(pk__in=[draft.pk for draft in drafts]))
         raise
@@ -117,7 +118,8 @@ def _erase(imports: QuerySet[Import]) -> None:
         # Another import may have made its meters, and not yet have written to them.
         if not _drafts().exists():
             uses = [
-                model.objects.filter(meter=OuterRef("pk")) for model in (MeterDay, Bill, Occupancy)
+                model.objects.filter(meter=OuterRef("pk"))
+                for model in (MeterDay, Bill, Occupancy, Erasure)
             ]
             Meter.objects.filter(
                 *(~Exists(use) for use in uses), invitation=None, ruling=""
@@ -125,9 +127,14 @@ def _erase(imports: QuerySet[Import]) -> None:
 
 
 @transaction.atomic
-def _publish(sources: list[Import], owner: Household | None, zone: ZoneInfo) -> None:
+def _publish(
+    sources: list[Import], owner: Household | None, zone: ZoneInfo, started_at: datetime
+) -> None:
     """A file that was stored before is not stored again, but it does become the newest."""
     lock_time_zone(zone)
+    refuse_if_closed(locked_study())
+    if owner is None:
+        erasing.catch_up(since=started_at)
     if list(published_imports().filter(owner=owner).reverse()[: len(sources)]) == sources[::-1]:
         return
     now = timezone.now()

@@ -9,7 +9,8 @@ from django.db.models import Max, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from households.models import Household
-from meters import codes, queries
+from households.queries import locked_study
+from meters import codes, erasing, queries
 from meters.models import Invitation, Meter, Occupancy, WrongCode
 
 GUESS_WINDOW = timedelta(hours=1)
@@ -20,11 +21,11 @@ MAX_GUESSES_BY_ADDRESS = 40
 @transaction.atomic
 def invite_unclaimed() -> QuerySet[Invitation]:
     """Give each unclaimed meter a code, keeping every code that is already in the post."""
-    uninvited = queries.meters().filter(~queries.claimed(), invitation=None)
+    locked_study()  # or a second press of the button would invite the same meters
     Invitation.objects.bulk_create(
-        Invitation(meter=meter, code=codes.generate()) for meter in uninvited
+        Invitation(meter=meter, code=codes.generate()) for meter in queries.uninvited()
     )
-    return Invitation.objects.select_related("meter").order_by("meter__identifier")
+    return queries.invitations()
 
 
 @transaction.atomic
@@ -39,7 +40,7 @@ def reissue(meter: Meter) -> Invitation:
 
 def find_invitation(typed: str, household: Household, *, address: str, now: datetime) -> Invitation:
     """Call this outside a transaction, or the refusal would roll back the record of the guess."""
-    WrongCode.objects.filter(tried_at__lte=now - GUESS_WINDOW).delete()
+    forget_wrong_codes(now=now)
     # Recorded before it is counted, so that guesses sent at the same moment see each other.
     guess = WrongCode.objects.create(household=household, address=address, tried_at=now)
     if (
@@ -55,9 +56,13 @@ def find_invitation(typed: str, household: Household, *, address: str, now: date
     return invitation
 
 
+def forget_wrong_codes(*, now: datetime) -> None:
+    WrongCode.objects.filter(tried_at__lte=now - GUESS_WINDOW).delete()
+
+
 @transaction.atomic
 def redeem(
-    invitation: Invitation, household: Household, *, moved_in: date | None
+    invitation: Invitation, household: Household, *, moved_in: date | None, now: datetime
 ) -> Household | None:
     """Link the meter. Return the imported household that turns out to be this one, if any."""
     if queries.current_occupancy(household):
@@ -66,6 +71,7 @@ def redeem(
     if not deleted:
         raise _unknown_code()
     meter = invitation.meter
+    erased_until = erasing.resume(meter, moved_in, now=now)
     if moved_in and not queries.has_readings_before(meter, moved_in):
         moved_in = None
 
@@ -78,7 +84,7 @@ def redeem(
             present.delete()
     # Neither the meter's earlier tenants nor the household's earlier homes may overlap this.
     earlier = Occupancy.objects.filter(Q(meter=meter) | Q(household=household))
-    bounds = [moved_in, earlier.aggregate(last=Max("end"))["last"]]
+    bounds = [moved_in, erased_until, earlier.aggregate(last=Max("end"))["last"]]
     start = max(filter(None, bounds), default=None)
     Occupancy.objects.create(household=household, meter=meter, start=start)
     return surveyed

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
@@ -9,7 +9,7 @@ from django.urls import reverse
 from households.models import Household
 from households.queries import absolute_url
 from meters import codes
-from meters.models import Bill, Import, Meter, MeterDay, Occupancy
+from meters.models import Bill, Erasure, Import, Invitation, Meter, MeterDay, Occupancy
 from meters.plausibility import Rulings
 
 
@@ -50,6 +50,7 @@ def meters(search: str = "") -> QuerySet[Meter]:
             Exists(MeterDay.objects.filter(published))
             | Exists(Bill.objects.filter(published))
             | Exists(occupancies)
+            | Exists(Erasure.objects.filter(meter=OuterRef("pk")))
         )
         .order_by("identifier")
     )
@@ -59,6 +60,24 @@ def claimed() -> Exists:
     """A condition on meters: someone with a login lives there."""
     open_with_login = Q(end=None, household__user__isnull=False)
     return Exists(Occupancy.objects.filter(open_with_login, meter=OuterRef("pk")))
+
+
+def uninvited() -> QuerySet[Meter]:
+    """A home that had its data erased gets no other letter, unless an operator issues one."""
+    still_erased = Exists(Erasure.objects.filter(meter=OuterRef("pk"), end=None))
+    return meters().filter(~claimed(), ~still_erased, invitation=None)
+
+
+def invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.select_related("meter").order_by("meter__identifier")
+
+
+def mailing_rows(
+    letters: Iterable[Invitation], request: HttpRequest | None = None
+) -> Iterator[list[object]]:
+    yield ["meter", "code", "link"]
+    for each in letters:
+        yield [each.meter.identifier, codes.display(each.code), join_link(each.code, request)]
 
 
 def has_readings_before(meter: Meter, day: date) -> bool:
@@ -72,7 +91,8 @@ def join_link(code: str, request: HttpRequest | None = None) -> str:
 
 
 def imports_revision() -> str:
-    return str(Import.objects.aggregate(Count("published_at"), Max("published_at")))
+    imports = Import.objects.aggregate(Count("published_at"), Max("published_at"))
+    return str(imports | Erasure.objects.aggregate(Max("pk")))
 
 
 def revision() -> str:

@@ -126,7 +126,7 @@ def _bills_for_gaps(
     stays: Stays, published: Published, period: Period, sent_out: bool
 ) -> dict[int, Floats]:
     """What a bill leaves for its gaps depends on all of its days, also outside the period."""
-    bills = {home: np.array(rows) for home, rows in _bills(stays, published, period).items()}
+    bills = {home: np.array(rows) for home, rows in stored_bills(stays, published, period).items()}
     if not bills:
         return bills
     zone, every = current_study().zone, np.vstack(list(bills.values()))
@@ -144,7 +144,9 @@ def _bills_for_gaps(
     return bills
 
 
-def _bills(stays: Stays, published: Published, period: Period) -> dict[int, list[list[float]]]:
+def stored_bills(
+    stays: Stays, published: Published, period: Period
+) -> dict[int, list[list[float]]]:
     """Each home's bills, oldest first. One that spans a move holds someone else's use."""
     bills = Bill.objects.filter(
         meter__in=stays, last_day__gte=period.start, first_day__lt=period.end

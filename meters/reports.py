@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from meters import erasing
 from meters.formats.readings import Readings
 
 
@@ -14,5 +15,11 @@ def report_of(readings: Readings, zone: ZoneInfo) -> dict[str, Any]:
         "start": summary.start.astimezone(zone).isoformat(),
         "end": summary.end.astimezone(zone).isoformat(),
         "formats": readings.formats,
-        "skipped": readings.skipped,
+        "skipped": [*readings.skipped, *_erased(readings)],
     }
+
+
+def _erased(readings: Readings) -> list[str]:
+    if not (meters := len(erasing.among(readings.meters))):
+        return []
+    return [f"{meters:,} of the meters: days that homes had erased, though the totals count them"]

@@ -3,9 +3,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from jobs.models import Lane
-from jobs.operations import enqueue_unless_failing
+from jobs.operations import enqueue_unless_failing, enqueue_when_rested
 from jobs.registry import Progress, job
-from meters import health, importing
+from meters import health, importing, operations
 from meters.models import Upload
 from meters.uploads import expiry, working
 
@@ -27,7 +27,7 @@ def clear_imports_away(progress: Progress) -> None:
     importing.clear_away(now=timezone.now())
 
 
-@job(_("Check the meters"), Lane.QUICK)
+@job(_("Check the meters"), Lane.FITS)
 def check_meters(progress: Progress) -> None:
     health.check(progress)
 
@@ -35,12 +35,13 @@ def check_meters(progress: Progress) -> None:
 @shared_task
 def watch_meters() -> None:
     if health.is_outdated():
-        enqueue_unless_failing(check_meters, now=timezone.now())
+        enqueue_when_rested(check_meters, now=timezone.now())
 
 
 @shared_task
 def watch_leftovers() -> None:
     now = timezone.now()
     expiry.discard_old(now=now)
+    operations.forget_wrong_codes(now=now)
     if importing.leftovers(now=now).exists():
         enqueue_unless_failing(clear_imports_away, now=now)

@@ -5,7 +5,7 @@ from django.urls import include, path
 from households.access import View, for_household, for_role
 from households.models import Role
 from meters.uploads.urls import patterns
-from meters.views import health, meters, typed
+from meters.views import health, letters, meters, typed
 
 
 def for_the_utility(view: View) -> View:
@@ -22,5 +22,8 @@ urlpatterns = [
     path("operate/data/meters/<int:meter_id>/", meters.meter_detail, name="meter"),
     path("operate/data/meters/<int:meter_id>/code/", meters.reissue_code, name="reissue_code"),
     path("operate/data/meters/<int:meter_id>/ruling/", health.rule, name="rule_on_meter"),
+    path("operate/letters/", letters.mailing, name="letters"),
+    path("operate/letters/print/", letters.sheets, name="print_letters"),
+    path("operate/letters/letters.csv", letters.spreadsheet, name="letters_csv"),
     path("operate/links/<int:occupancy_id>/reopen/", meters.reopen_occupancy, name="reopen_link"),
 ]

@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
+from itertools import compress
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
+from households.bulk import insert_rows
 from households.models import Household
+from meters import erasing
 from meters.days import cut_into_days, day_of
 from meters.formats.readings import Readings
 from meters.formats.rows import COLUMNS, is_bill
@@ -54,7 +57,8 @@ def erase(source: Import) -> None:
 
 def _write_bills(source: Import, rows: pd.DataFrame, zone: ZoneInfo) -> None:
     for low in range(0, len(rows), BATCH):
-        Bill.objects.bulk_create(
+        batch = rows[list(COLUMNS)][low : low + BATCH]
+        bills = [
             Bill(
                 source=source,
                 meter_id=meter,
@@ -66,21 +70,19 @@ def _write_bills(source: Import, rows: pd.DataFrame, zone: ZoneInfo) -> None:
                 is_export=bool(np.signbit(kwh)),
                 marks=marks,
             )
-            for meter, start, end, kwh, marks in rows[list(COLUMNS)][low : low + BATCH].itertuples(
-                index=False
-            )
-        )
+            for meter, start, end, kwh, marks in batch.itertuples(index=False)
+        ]
+        days = np.array([(bill.first_day, bill.last_day) for bill in bills], "datetime64[D]")
+        is_erased = erasing.is_erased(batch.meter.to_numpy(), *days.T)
+        Bill.objects.bulk_create(compress(bills, ~is_erased))
 
 
 def _write_days(days: pd.DataFrame) -> None:
-    """In plain SQL: making a model of each day would take longer than all the rest of an import."""
-    names = days.rename(columns={"meter": "meter_id", "source": "source_id"}).columns
-    insert = (
-        f"INSERT INTO {MeterDay._meta.db_table} ({', '.join(names)}) "
-        f"VALUES ({', '.join(['%s'] * len(names))})"
-    )
-    days = days.assign(day=np.datetime_as_string(days.day.to_numpy(), unit="D"))
+    dates = days.day.to_numpy()
+    days = days.assign(day=np.datetime_as_string(dates, unit="D"))
+    days = days[~erasing.is_erased(days.meter.to_numpy(), dates, dates)]
+    names = list(days.rename(columns={"meter": "meter_id", "source": "source_id"}).columns)
     rows = list(zip(*(column.tolist() for _, column in days.items()), strict=True))
     for low in range(0, len(rows), BATCH):
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(insert, rows[low : low + BATCH])
+        with transaction.atomic():
+            insert_rows(MeterDay._meta.db_table, names, rows[low : low + BATCH])

@@ -13,6 +13,7 @@ from households import operations as household_operations
 from households.models import Household
 from households.queries import current_study
 from jobs.registry import Progress
+from meters import erasing
 from meters.formats.errors import quote
 from meters.formats.sources import Source
 from meters.formats.table import Table
@@ -30,6 +31,7 @@ class Imported:
     new_questions: int
     households: int
     changed_answers: int
+    erased_households: int  # left out, since they had their data erased
 
 
 def import_survey(
@@ -41,9 +43,11 @@ def import_survey(
         new_questions = _store_questions(table, drafts, now)
         stored = queries.ever_opened().in_bulk(field_name="key")
         matrix = survey_files.read_answers(answers, stored)
+        erased = _erased(list(matrix.index))
+        matrix = matrix.drop(index=list(erased))
         changed = store_answers(matrix, now=now, progress=progress)
         merging.follow_import()
-    return Imported(new_questions, len(matrix), changed)
+    return Imported(new_questions, len(matrix), changed, len(erased))
 
 
 def store_answers(
@@ -105,6 +109,11 @@ def _updated(stored: Question, draft: Question) -> Question:
         updated.minimum, updated.maximum = draft.minimum, draft.maximum
     validation.settle_shape(updated)
     return updated
+
+
+def _erased(names: Collection[str]) -> set[str]:
+    """An earlier tenant of the same meter, who is still in the study, keeps its row."""
+    return erasing.among(names) - set(Household.objects.values_list("survey_id", flat=True))
 
 
 def _households(names: Collection[str], now: datetime) -> dict[str, Household]:

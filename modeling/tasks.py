@@ -2,8 +2,9 @@ from celery import shared_task
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from households.lifecycle import unless_closed
 from jobs.models import Lane
-from jobs.operations import enqueue_unless_failing
+from jobs.operations import enqueue_unless_failing, enqueue_when_rested
 from jobs.registry import Progress, job
 from modeling import operations, queries
 from modeling.analyses import running
@@ -12,25 +13,26 @@ from modeling.models import Analysis, Grouping
 from modeling.patterns import fitting, schedule
 
 
-@job(_("Refit the audit"), Lane.QUICK)
+@job(_("Refit the audit"), Lane.FITS)
 def refit_audit(progress: Progress) -> None:
     operations.refit(queries.stale_methods(), progress)
 
 
-@job(_("Run an analysis"), Lane.LONG)
+@job(_("Run an analysis"), Lane.ANALYSES)
 def run_analysis(progress: Progress, pk: int) -> None:
     running.run(Analysis.objects.get(pk=pk), progress, now=timezone.now())
 
 
-@job(_("Look for behaviour groups"), Lane.LONG)
+@job(_("Look for behaviour groups"), Lane.ANALYSES)
 def find_groups(progress: Progress, pk: int) -> None:
     finding.run(Grouping.objects.get(pk=pk), progress)
 
 
 @shared_task
+@unless_closed
 def watch_audit() -> None:
     if queries.stale_methods():
-        enqueue_unless_failing(refit_audit, now=timezone.now())
+        enqueue_when_rested(refit_audit, now=timezone.now())
 
 
 @job(_("Refit the daily patterns"), Lane.LONG)
@@ -39,6 +41,7 @@ def refit_patterns(progress: Progress) -> None:
 
 
 @shared_task
+@unless_closed
 def watch_patterns() -> None:
     if schedule.is_due(now=timezone.now()):
         enqueue_unless_failing(refit_patterns, now=timezone.now())

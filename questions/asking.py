@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from households.models import Household
-from questions import answering
-from questions.models import Origin, Question, Report, Status
+from questions import answering, queries
+from questions.models import Decision, Origin, Question, Report, Status
 
 MAX_QUESTIONS_A_DAY = 30
 MAX_REPORTS_A_DAY = 30
@@ -50,6 +50,15 @@ def report(
     if not is_new:
         raise ValidationError(_("You have reported this question already."))
     answering.skip(household, question, now=now)
+
+
+def disown(posed: QuerySet[Question]) -> None:
+    """Those that other homes were asked stay, without an author. The rest were never public."""
+    public = queries.ever_opened()
+    # Its first wording may have been edited because it gave its author away.
+    Decision.objects.filter(question__in=posed).update(changes={})
+    posed.exclude(pk__in=public).exclude(answerevent__isnull=False).delete()
+    posed.update(author=None, has_news_for_author=False, rejection_note="")
 
 
 def mark_read(questions: Iterable[Question]) -> None:

@@ -3,6 +3,7 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from households.lifecycle import unless_closed
 from jobs.models import Lane
 from jobs.operations import enqueue_unless_failing
 from jobs.registry import Progress, job
@@ -16,7 +17,7 @@ def compare_questions(progress: Progress) -> None:
     comparing.compare_new(encoder(), now=timezone.now())
 
 
-@job(_("Look for careless answering"), Lane.QUICK)
+@job(_("Look for careless answering"), Lane.FITS)
 def check_conduct(progress: Progress) -> None:
     conduct.check_new()
 
@@ -39,6 +40,7 @@ def watch_conduct() -> None:
 
 
 @shared_task
+@unless_closed
 def watch_queue() -> None:
     if settings.SENDS_MAIL and notices.due(now=timezone.now()).exists():
         enqueue_unless_failing(notify_moderators, now=timezone.now())

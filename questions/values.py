@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from questions.models import Kind, Question
+from questions.models import Kind, Question, Response
 from questions.numbers import LARGEST, read_number, write_number
 
 
@@ -67,3 +67,9 @@ def range_of(question: Question) -> str:
     if low:
         return _("from %(low)s upward") % {"low": low}
     return _("up to %(high)s") % {"high": high} if high else ""
+
+
+def said(response: Response) -> str:
+    if response.value is None:
+        return response.get_state_display()
+    return write(response.question, response.value)

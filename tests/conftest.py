@@ -1,5 +1,6 @@
 import io
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -7,18 +8,48 @@ from django.core.management import call_command
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
-from households import tokens
+from households import lifecycle, tokens
 from jobs.models import Job, Status
 from jobs.tasks import run_job
 from questions.likeness import loading
 from questions.likeness.encoder import HUB_MODEL, Encoder
 from questions.models import Question
+from tests import services
 from tests.factories import NOW, HouseholdFactory, UserFactory
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 hypothesis_settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None)
 hypothesis_settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    """On PostgreSQL, only the tests that use the test database are worth a second run."""
+    if os.environ.get("TEST_DATABASE_URL"):
+        items[:] = filter(uses_database, items)
+
+
+def uses_database(test):
+    return test.get_closest_marker("django_db") or {"db", "transactional_db"} & {*test.fixturenames}
+
+
+@pytest.fixture
+def open_study(db):
+    lifecycle.open_study(now=NOW)
+
+
+@pytest.fixture
+def service(unavailable):
+    """Starts one of `tests.services` for the length of the test."""
+    with ExitStack() as running:
+
+        def service(server):
+            try:
+                return running.enter_context(server)
+            except services.Missing as missing:
+                unavailable(str(missing))
+
+        yield service
 
 
 @pytest.fixture

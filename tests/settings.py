@@ -4,7 +4,7 @@ import os
 import tempfile
 
 scratch = tempfile.TemporaryDirectory(prefix="energyminder-tests-")
-for name in ["URL", "TIME_ZONE", "DEMO"]:
+for name in ["URL", "TIME_ZONE", "DEMO", "VERBOSE"]:
     os.environ.pop(f"ENERGYMINDER_{name}", None)
 os.environ |= {
     "ENERGYMINDER_DATA": scratch.name,

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from households import mail
+from households.lifecycle import is_closed
 from households.models import Household, Subscription
 from trials import queries
 from trials.models import Arm, Delivery, Rollout
@@ -69,7 +70,7 @@ def _rounds(today: date) -> Iterator[Round]:
 def _send(current: Round, household: Household, now: datetime) -> None:
     still_waiting = current.waiting.filter(pk=household.pk).values("user")
     subscription = mail.subscribed(Subscription.Topic.TRIALS).filter(user__in=still_waiting).first()
-    if subscription is None:  # it left while the letters before its own went out
+    if subscription is None or is_closed():  # since the letters before its own went out
         return
     delivery, is_new = Delivery.objects.get_or_create(
         **current._asdict(), household=household, defaults={"delivered_at": now}

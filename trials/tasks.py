@@ -2,6 +2,7 @@ from celery import shared_task
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from households.lifecycle import unless_closed
 from jobs.models import Lane
 from jobs.operations import enqueue_unless_failing
 from jobs.registry import Progress, job
@@ -9,7 +10,7 @@ from modeling.methods.progress import equal_parts
 from trials import messaging, preparing, scoring
 
 
-@job(_("Prepare trials"), Lane.QUICK)
+@job(_("Prepare trials"), Lane.FITS)
 def prepare_trials(progress: Progress) -> None:
     for trial in preparing.waiting():
         preparing.prepare(trial, now=timezone.now())
@@ -28,6 +29,7 @@ def score_trials(progress: Progress) -> None:
 
 
 @shared_task
+@unless_closed
 def watch_trials() -> None:
     now = timezone.now()
     for kind, is_due in [

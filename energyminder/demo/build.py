@@ -10,8 +10,8 @@ from django.db import transaction
 from audits import groups, peers
 from energyminder import linking
 from energyminder.demo import advice, crowd, experiments, load, outlooks, town
-from energyminder.demo.roles import ROLES, email_of
-from households.models import Household, Role, Study, User
+from energyminder.demo.roles import ROLES, account_of
+from households.models import Household, Study, User
 from households.operations import give_consent
 from households.queries import current_consent_text, current_study
 from jobs.operations import enqueue
@@ -43,17 +43,17 @@ VISITORS_QUESTIONS = ["fridges", "houseplants"]
 
 
 def is_built() -> bool:
-    return User.objects.filter(email=email_of("household")).exists()
+    return current_study().opened_at is not None
 
 
 @transaction.atomic
 def build(*, now: datetime) -> None:
     rng = np.random.default_rng(SEED)
-    _describe_study()
+    _describe_study(now)
     homes = town.build_homes(HOMES, rng)
     usage = load.simulate_usage(homes, Period.window_to(now.date() - timedelta(1), DAYS), rng)
 
-    users = {role: _make_user(role) for role in ROLES}
+    users = {role: account_of(role) for role in ROLES}
     _open_questions(users["moderator"], now)
     advice.prepare(users["moderator"], now)
     keys = list(Question.objects.order_by("pk").values_list("key", flat=True))
@@ -83,7 +83,7 @@ def build(*, now: datetime) -> None:
     experiments.start_second(users["analyst"], household, now)
 
     _fill_queue(household, users["moderator"], now)
-    _rush_through(give_consent(_make_user("hasty"), current_consent_text(), now=now), rng, now)
+    _rush_through(give_consent(account_of("hasty"), current_consent_text(), now=now), rng, now)
     groups.pick([Question.objects.get(key=key) for key in ALIKE_BY])
     peers.refresh()
     refit(Study.AuditMethod.values)
@@ -93,7 +93,7 @@ def build(*, now: datetime) -> None:
     starting.start(Analysis(start=recent.start, end=recent.end, trees=TREES), by=users["analyst"])
 
 
-def _describe_study() -> None:
+def _describe_study(now: datetime) -> None:
     study = current_study()
     study.name = "Simulated Town"
     study.price_per_kwh = Decimal("0.21")
@@ -101,12 +101,8 @@ def _describe_study() -> None:
         "Cold and hot spells raise everyone's use, above all in homes that heat or cool with "
         "electricity. The weather here is simulated, like everything else."
     )
+    study.opened_at = now - timedelta(weeks=WEEKS_OPEN)
     study.save()
-
-
-def _make_user(role: str) -> User:
-    flags = {f"is_{role}": True} if role in Role.values else {}
-    return User.objects.create_user(email_of(role), password=None, **flags)
 
 
 def _open_questions(moderator: User, now: datetime) -> None:

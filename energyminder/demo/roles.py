@@ -2,6 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from households.models import Role, User
+
 ROLES = {
     "household": (_("Household"), "house", _("Compare a home, answer, ask, and read its audit.")),
     "moderator": (_("Moderator"), "shield-check", _("Review the questions that are waiting.")),
@@ -14,5 +16,9 @@ ROLES = {
 }
 
 
-def email_of(role: str) -> str:
-    return f"{role}@simulated.invalid"
+def account_of(role: str) -> User:
+    """A visitor may have deleted it, and then gets a new one."""
+    email, flags = f"{role}@simulated.invalid", {f"is_{role}": True} if role in Role.values else {}
+    return User.objects.filter(email=email).first() or User.objects.create_user(
+        email, None, **flags
+    )

@@ -2,11 +2,7 @@
 
 import io
 import json
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -26,17 +22,6 @@ from questions import history, queries
 from trials.models import Arm
 from trials.queries import started_trials, today_at
 from trials.summary import summary
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file for its owner's eyes only, which appears whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
-        draft = Path(folder, path.name)
-        draft.touch(mode=0o600)
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(path)
 
 
 def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: None) -> list[int]:

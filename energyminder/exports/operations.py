@@ -9,6 +9,7 @@ from django.db import transaction
 from django.http import FileResponse
 from django.utils.translation import gettext as _
 
+from energyminder.datafolder import replacing
 from energyminder.exports import bundle, stored
 from energyminder.models import Disclosure, Export
 from energyminder.tasks import prepare_export
@@ -48,7 +49,7 @@ def download(export: Export, *, by: User, channel: str, now: datetime) -> FileRe
 
 
 def export_to(path: Path, *, now: datetime, progress: Progress) -> Disclosure:
-    with bundle.replacing(path) as file:
+    with replacing(path) as file:
         households = bundle.write(file, now=now, progress=progress)
         return Disclosure.objects.create(
             recipient=getpass.getuser(),

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
+from energyminder.datafolder import replacing
 from energyminder.exports import bundle
 from energyminder.models import EXPORT_KEPT_FOR, Export, export_folder
 from households.queries import all_take_part
@@ -13,9 +14,11 @@ from jobs.models import UNFINISHED, Status
 
 def prepare(export: Export, *, now: datetime) -> None:
     export_folder().mkdir(mode=0o700, exist_ok=True)
-    with bundle.replacing(export.path) as file:
+    with replacing(export.path) as file:
         export.households = bundle.write(file, now=now)
     export.save(update_fields=["households"])
+    if not all_take_part(export.households):  # one left while it was being written
+        export.path.unlink()
 
 
 def recent(*, now: datetime) -> QuerySet[Export]:
@@ -31,9 +34,12 @@ def is_available(export: Export) -> bool:
 def discard_unavailable(*, now: datetime) -> None:
     """Also whatever a killed attempt left behind."""
     files = list(export_folder().glob("*"))
-    if Export.objects.filter(job__status__in=UNFINISHED).exists():
-        return
+    unfinished = Export.objects.filter(job__status__in=UNFINISHED)
+    being_written = tuple(export.path.name for export in unfinished)
     wanted = {export.path for export in recent(now=now) if is_available(export)}
     for path in set(files) - wanted:
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
-    Export.objects.filter(created_at__lte=now - EXPORT_KEPT_FOR).delete()
+        if not path.name.lstrip(".").startswith(being_written):
+            shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(
+                missing_ok=True
+            )
+    Export.objects.exclude(pk__in=unfinished).filter(created_at__lte=now - EXPORT_KEPT_FOR).delete()

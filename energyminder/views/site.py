@@ -2,13 +2,12 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from energyminder import navigation
 from households.access import signed_in_user
 from households.forms import PENDING_CODE
-from households.models import Role
-from households.queries import household_of
+from households.models import Study
+from households.queries import current_study, household_of
 from meters.queries import current_occupancy
-
-STAFF_HOMES = {Role.OPERATOR: "study_settings", Role.MODERATOR: "queue", Role.ANALYST: "analyses"}
 
 
 @login_not_required
@@ -16,11 +15,14 @@ def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "site/welcome.html")
     household = household_of(request.user)
-    if PENDING_CODE in request.session or (household and household.pending_code):
+    has_code = PENDING_CODE in request.session or (household and household.pending_code)
+    if has_code and not current_study().closed_at:
         return redirect("link_meter")
-    roles = signed_in_user(request).roles
-    staff_pages = (page for role, page in STAFF_HOMES.items() if role in roles)
-    return redirect(next(staff_pages, "usage"))
+    user = signed_in_user(request)
+    if user.is_operator and current_study().state == Study.State.DRAFT:
+        return redirect("checklist")
+    sections = navigation.menu(user.roles, request.path).sections
+    return redirect(sections[0].start if sections else "usage")
 
 
 def account(request: HttpRequest) -> HttpResponse:

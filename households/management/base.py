@@ -5,26 +5,32 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from tqdm import tqdm
 
+from households.lifecycle import refuse_if_closed
 from households.models import User
+from households.queries import current_study
 
 
 class StudyCommand(BaseCommand):
     """A command that works on a study's data, and writes only its result to standard output."""
 
     requires_migrations_checks = True
+    works_when_closed = True
 
     def check_migrations(self) -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             raise CommandError("The database is not set up for this version. Run `migrate` first.")
+        if not self.works_when_closed:
+            refuse_if_closed(current_study())
 
     def run_from_argv(self, argv: list[str]) -> None:
         """Being told to stop takes the same orderly path as Ctrl-C."""
@@ -39,6 +45,8 @@ class StudyCommand(BaseCommand):
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(error.messages[0]) from error
+        except OperationalError as error:
+            raise CommandError(f"The database failed: {str(error).splitlines()[0]}") from error
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
@@ -64,3 +72,14 @@ def day_option(option: str, text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         raise CommandError(f"{option}: {text!r} is not a date. Write it like 2025-01-31.") from None
+
+
+@contextmanager
+def writing_zip(out: Path) -> Iterator[None]:
+    if out.suffix.lower() != ".zip" or out.is_dir():
+        raise CommandError(f"{out}: name a file that ends in .zip.")
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise CommandError(f"{out}: cannot be written: {error.strerror}.") from error

@@ -55,6 +55,18 @@ class Occupancy(models.Model):
         return f"Household {self.household_id} at meter {self.meter_id}"
 
 
+class Erasure(models.Model):
+    """Days of a meter that were erased at a household's wish, and that no import brings back."""
+
+    meter = models.ForeignKey(Meter, models.CASCADE, related_name="erasures")
+    start = models.DateField(null=True)  # None: from the meter's first reading
+    end = models.DateField(null=True)  # excluded. None: until another household links the meter
+    erased_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Erasure at meter {self.meter_id}"
+
+
 class Invitation(models.Model):
     """A meter's one-time code. Using it deletes it."""
 

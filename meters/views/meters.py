@@ -45,6 +45,7 @@ def meter_detail(request: HttpRequest, meter_id: int) -> HttpResponse:
         "code": invitation and codes.display(invitation.code),
         "link": invitation and queries.join_link(invitation.code, request),
         "form": form,
+        "is_erased": meter.erasures.filter(end=None).exists(),
         "health": Health.objects.filter(meter=meter).first(),
         "rulings": Meter.Ruling,
     }

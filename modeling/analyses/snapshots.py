@@ -11,6 +11,7 @@ from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
 from households.consistency import frozen_reads
+from households.models import Household
 from households.queries import all_take_part, current_study, participants
 from meters import readings
 from meters.usage import Period
@@ -54,9 +55,21 @@ def take(period: Period, answers: str, *, now: datetime) -> Snapshot:
 
 def obstacle(snapshot: Snapshot) -> str:
     """Why it may not be analysed any more; empty if it may."""
-    if all_take_part(snapshot.households):
+    if snapshot.arrays and all_take_part(snapshot.households):
         return ""
     return _("A home in this snapshot has left the study. Start a new analysis.")
+
+
+def empty_those_with_erased_homes() -> None:
+    """Their analyses keep their results, which are about groups, but lose the row for each home."""
+    held = dict(Snapshot.objects.exclude(households=[]).values_list("pk", "households"))
+    known = set(Household.objects.values_list("pk", flat=True)) if held else set()
+    outdated = [pk for pk, homes in held.items() if not known.issuperset(homes)]
+    if outdated:
+        Snapshot.objects.filter(pk__in=outdated).update(households=[], arrays=b"")
+    pictures = Analysis.objects.filter(snapshot__arrays=b"").exclude(gap_pattern=b"")
+    if pictures.exists():
+        pictures.update(gap_pattern=b"")
 
 
 def questions_in(snapshot: Snapshot) -> dict[str, Question]:

@@ -5,12 +5,13 @@ from django.db.models import Field
 from django.utils.translation import gettext as _
 
 from questions import triage, values
-from questions.models import Decision, Question, Response, Status
+from questions.models import Decision, Question, Status
 from questions.numbers import as_typed
 
 register = template.Library()
 register.filter(values.buttons)
 register.filter(values.range_of)
+register.filter(values.said)
 register.filter(as_typed)
 
 
@@ -18,13 +19,6 @@ register.filter(as_typed)
 def awaiting_moderators() -> int:
     counts = triage.counts()
     return counts[Status.PENDING] + counts[triage.FLAGGED]
-
-
-@register.filter
-def said(response: Response) -> str:
-    if response.value is None:
-        return response.get_state_display()
-    return values.write(response.question, response.value)
 
 
 @register.filter

@@ -119,7 +119,7 @@ def test_only_those_who_opt_in_and_take_part_get_mail(client, household, outbox)
 
 
 @pytest.mark.parametrize("ticked", [{}, {"news": "on"}])
-def test_mail_is_offered_when_joining_and_else_at_a_stop(client, outbox, ticked):
+def test_mail_is_offered_when_joining_and_else_at_a_stop(client, open_study, outbox, ticked):
     page = client.get("/account/signup/")
     assert "Email me when my audit is ready" in text_of(page)
     form = {"email": "new@example.org", "password1": PASSWORD, "consent": "on"}

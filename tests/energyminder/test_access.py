@@ -4,6 +4,8 @@ from datetime import date
 from types import SimpleNamespace
 
 import pytest
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from asgiref.sync import async_to_sync
 from asgiref.testing import ApplicationCommunicator
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -17,7 +19,8 @@ from audits.models import Tip
 from energyminder import urls
 from energyminder.asgi import application
 from energyminder.exports.operations import request_export
-from households import mail, tokens
+from households import logo, mail, tokens
+from households.queries import current_study
 from jobs.operations import enqueue
 from jobs.tasks import run_job
 from meters.importing import store_readings
@@ -152,7 +155,32 @@ ROUTES = {
             f"{scope}:forget": (owner, [f"{scope} mapping"]),
         }.items()
     },
-    "jobs": (OPERATORS, []),
+    "status": (OPERATORS, []),
+    "checklist": (OPERATORS, []),
+    "close_study": (OPERATORS, []),
+    "consent_text": (OPERATORS, []),
+    "send_test_mail": (OPERATORS, []),
+    "drop_second_factor": (OPERATORS, ["user"]),
+    "delete_person": (OPERATORS, ["user"]),
+    "erase_meter": (OPERATORS, ["meter"]),
+    "letters": (OPERATORS, []),
+    "print_letters": (OPERATORS, []),
+    "letters_csv": (OPERATORS, []),
+    "logo": (EVERYONE, ["logo"]),
+    "own_data": (SIGNED_IN, []),
+    "download_own_data": (SIGNED_IN, []),
+    "move_out": (OWNER, []),
+    "withdraw_own": (SIGNED_IN, []),
+    "delete_own": (SIGNED_IN, []),
+    "mfa_authenticate": (EVERYONE, []),
+    **{
+        f"mfa_{page}": (SIGNED_IN, [])
+        for page in ["index", "reauthenticate", "activate_totp", "generate_recovery_codes"]
+    },
+    **{
+        f"mfa_{page}": (OWNER, [])
+        for page in ["deactivate_totp", "view_recovery_codes", "download_recovery_codes"]
+    },
     "cancel_job": (OPERATORS, ["job"]),
     "ws_audit": (HOUSEHOLDS, []),
     "ws_day": (HOUSEHOLDS, []),
@@ -279,6 +307,10 @@ def world(transactional_db):
             f"{scope} import": store_readings([readings_of(*rows)], owner=whose).imports[0].pk,
             f"{scope} mapping": mapping.pk,
         }
+    TOTP.activate(owner.user, generate_totp_secret())
+    RecoveryCodes.activate(owner.user)
+    logo.replace(b"a picture")
+    objects["logo"] = current_study().logo_id
     tokens.issue(owner.user, "A secret purpose", now=NOW)
     export = request_export(by=None, now=timezone.now())
     run_job(export.job_id)

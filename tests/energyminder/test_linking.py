@@ -34,7 +34,7 @@ def link(household, code, now=NOW, address="127.0.0.1", **options):
     link_meter(household, code, address=address, now=now, **options)
 
 
-def test_a_join_link_carries_its_code_through_sign_up(client, code):
+def test_a_join_link_carries_its_code_through_sign_up(client, open_study, code):
     form = client.get(f"/join/{code.lower()}/", follow=True).context["form"]
     account = {"email": "new@example.org", "password1": PASSWORD, "consent": "on"}
     page = client.post("/account/signup/", account | {"version": form.consent_text.pk}, follow=True)
@@ -42,7 +42,9 @@ def test_a_join_link_carries_its_code_through_sign_up(client, code):
     assert "You used about 300 kWh" in text_of(page)
 
 
-def test_the_code_is_still_there_in_the_browser_that_confirms(client, code, settings, mailoutbox):
+def test_the_code_is_still_there_in_the_browser_that_confirms(
+    client, open_study, code, settings, mailoutbox
+):
     settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
     version = client.get(f"/join/{code}/", follow=True).context["form"].consent_text.pk
     account = {"email": "new@example.org", "password1": PASSWORD, "consent": "on"}

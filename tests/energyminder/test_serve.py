@@ -44,7 +44,7 @@ def test_it_serves_works_and_leaves_no_process(site, stop):
 
         assert server.wait(20) == (-stop if stop == signal.SIGKILL else 0)
         eventually(lambda: all(map(has_ended, workers)))
-    assert len(workers) == 3
+    assert len(workers) == 5
     assert site.log == ""
 
 

@@ -6,8 +6,10 @@ from django.core.management import CommandError
 
 from households import operations, queries
 from households.models import Household, User
-from tests.factories import PASSWORD, HouseholdFactory, UserFactory
+from tests.factories import NOW, PASSWORD, HouseholdFactory, UserFactory
 from tests.pages import text_of
+
+pytestmark = pytest.mark.usefixtures("open_study")
 
 NEW_PASSWORD = {"password1": "another odd phrase", "password2": "another odd phrase"}
 
@@ -24,7 +26,7 @@ def sign_in(client, user, password):
 
 def test_signing_up_records_the_consent_that_was_shown(client, db):
     shown = queries.current_consent_text()
-    operations.revise_consent_text("Something newer.")
+    operations.settle_consent_text("Something newer.", now=NOW)
     sign_up(client, version=shown.pk, is_operator="on")
     household = queries.participants().get()
     assert (household.user.email, household.consent_text) == ("new@example.org", shown)
@@ -84,7 +86,7 @@ def test_a_mail_server_that_is_down_gets_a_sentence(client, db, settings):
 def test_createsuperuser_makes_an_operator_who_may_also_take_part(client, command):
     command("createsuperuser", "--noinput", "--email", "first@example.org")
     client.force_login(User.objects.get(is_operator=True))
-    assert client.get("/").url == "/operate/study/"
+    assert client.get("/").url == "/operate/status/"
     client.post("/consent/", {"consent": "on", "version": queries.current_consent_text().pk})
     assert Household.objects.get().user.email == "first@example.org"
 
@@ -106,12 +108,12 @@ def test_a_withdrawn_household_is_no_participant(client, operator):
 
 
 def test_settings_save_but_a_locked_zone_stays(client, operator):
-    form = {"name": "Town", "currency": "£", "audit_method": "paper", "consent_text": "Short."}
+    form = {"name": "Town", "currency": "£", "audit_method": "paper", "retention_days": 30}
     form["routing"] = "even"
     client.post("/operate/study/", form | {"time_zone": "Europe/London", "price_per_kwh": "0.25"})
     operations.lock_time_zone(queries.current_study().zone)
     client.post("/operate/study/", form | {"time_zone": "Asia/Tokyo", "name": "City"})
     study = queries.current_study()
     assert (study.name, study.zone.key, study.audit_method) == ("City", "Europe/London", "paper")
-    assert (study.routing, queries.current_consent_text().text) == ("even", "Short.")
+    assert (study.routing, study.retention_days) == ("even", 30)
     assert "above zero" in text_of(client.post("/operate/study/", form | {"price_per_kwh": "-1"}))

@@ -60,7 +60,7 @@ def test_a_running_job_stops_when_cancelled():
 
 def test_a_job_is_recovered_only_once_its_heartbeat_stops():
     claimed = operations.claim(operations.enqueue(divide, by=1).pk, worker="a", now=NOW)
-    operations.beat(worker="a", now=NOW + timedelta(seconds=20))
+    operations.beat(claimed, now=NOW + timedelta(seconds=20))
     operations.recover_lost(now=NOW + timedelta(seconds=45))
     assert state() == ("running", 1)
 
@@ -72,5 +72,5 @@ def test_a_job_is_recovered_only_once_its_heartbeat_stops():
 
 def test_an_orderly_stop_costs_no_attempt():
     operations.claim(operations.enqueue(divide, by=1).pk, worker="a", now=NOW)
-    operations.hand_back(worker="a")
+    operations.sign_off("a")
     assert state() == ("queued", 0)

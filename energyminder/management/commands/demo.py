@@ -13,7 +13,7 @@ class Command(serve.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=serve.PORT)
-        parser.set_defaults(host=serve.LOOPBACK)
+        parser.set_defaults(host=serve.LOOPBACK, web_processes=1, no_workers=False)
 
     def prepare(self) -> None:
         if not settings.DEMO:

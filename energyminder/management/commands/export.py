@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from energyminder.exports import operations
-from households.management.base import StudyCommand
+from households.management.base import StudyCommand, writing_zip
 from modeling.analyses.bundle import aggregates
 from modeling.queries import finished_analyses
 
@@ -23,13 +23,8 @@ class Command(StudyCommand):
         )
 
     def handle(self, *, out: Path, **options: Any) -> None:
-        if out.suffix.lower() != ".zip" or out.is_dir():
-            raise CommandError(f"{out}: name a file that ends in .zip.")
-        try:
-            out.parent.mkdir(parents=True, exist_ok=True)
+        with writing_zip(out):
             written = self._aggregates(out) if options["aggregates"] else self._snapshot(out)
-        except OSError as error:
-            raise CommandError(f"{out}: cannot be written: {error.strerror}.") from error
         self.stdout.write(f"Wrote {out}: {written}")
 
     def _snapshot(self, out: Path) -> str:

@@ -4,16 +4,18 @@ from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
 
-import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connections
 
-from energyminder import supervisor
-from jobs import registry
+from energyminder import web
+from energyminder.checks import refuse_if_unsafe
+from energyminder.supervisor import WEB, Child, supervising
+from jobs.models import Lane
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
+MOST_PROCESSES = 64
 
 
 class Command(BaseCommand):
@@ -22,31 +24,34 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=PORT)
         parser.add_argument("--host", default=LOOPBACK, help="the address to listen on")
+        parser.add_argument(
+            "--web-processes", type=int, default=1, metavar="N", help="about one for each core"
+        )
+        parser.add_argument("--no-workers", action="store_true", help="`work` runs them elsewhere")
 
-    def handle(self, *, host: str, port: int, **options: Any) -> None:
+    def handle(
+        self, *, host: str, port: int, web_processes: int, no_workers: bool, **options: Any
+    ) -> None:
         if host not in (LOOPBACK, "localhost", "::1") and not settings.SITE_URL:
             raise CommandError(f"To listen on {host}, set ENERGYMINDER_URL to the site's address.")
+        if not 1 <= web_processes <= MOST_PROCESSES:
+            raise CommandError(f"--web-processes is from 1 to {MOST_PROCESSES}.")
+        refuse_if_unsafe()
         # Stopping by signal takes the same orderly path as Ctrl-C.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), _reserve(host, port) as listener:
             self.prepare()
             connections.close_all()
-            config = uvicorn.Config(
-                "energyminder.asgi:application",
-                lifespan="off",
-                log_level="warning",
-                server_header=False,
-                timeout_graceful_shutdown=5,
-                ws_max_size=1024,
-            )
-            config.load()
-            with supervisor.workers(registry.lanes_in_use()):
-                listener.listen()
+            server = web.server()
+            listener.listen(server.config.backlog)
+            children = [Child(WEB, listener.fileno()) for _ in range(web_processes - 1)]
+            children += [] if no_workers else map(Child, Lane.values)
+            with supervising(children):
                 address = f"[{host}]" if ":" in host else host
                 url = settings.SITE_URL or f"http://{address}:{listener.getsockname()[1]}"
                 self.stdout.write(f"EnergyMinder is ready at {url}/ (Ctrl-C stops it)")
                 self.stdout.flush()
-                uvicorn.Server(config).run(sockets=[listener])
+                server.run(sockets=[listener])
 
     def prepare(self) -> None:
         call_command("migrate", verbosity=0)

@@ -1,19 +1,35 @@
+import signal
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import CommandError
+from django.db import connections
 
-from energyminder.celery import app
-from jobs import worker
+from energyminder import supervisor
+from energyminder.checks import refuse_if_unsafe
+from households.management.base import StudyCommand
 from jobs.models import Lane
 
 
-class Command(BaseCommand):
-    help = "Run one lane's jobs until standard input closes. `serve` starts this for you."
-    requires_system_checks = []
+class Command(StudyCommand):
+    help = "Run workers without pages, until stopped. Any number of these can run at once."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("lane", choices=Lane.values)
+        parser.add_argument(
+            "lanes",
+            nargs="*",
+            metavar="LANE",
+            help=f"one worker for each that is named; by default {', '.join(Lane.values)}",
+        )
 
-    def handle(self, *, lane: str, **options: Any) -> None:
-        worker.work(app, Lane(lane))
+    def handle(self, *, lanes: list[str], **options: Any) -> None:
+        if unknown := set(lanes) - set(Lane.values):
+            raise CommandError(f"{min(unknown)} is not a lane: {', '.join(Lane.values)}.")
+        refuse_if_unsafe()
+        connections.close_all()
+        workers = [supervisor.Child(lane) for lane in lanes or Lane.values]
+        with suppress(KeyboardInterrupt), supervisor.supervising(workers):
+            self.stdout.write(f"EnergyMinder is working on {', '.join(w.role for w in workers)}")
+            self.stdout.flush()
+            signal.pause()

@@ -10,6 +10,12 @@ class Command(StudyCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")
+        parser.add_argument(
+            "--drop-second-factor", action="store_true", help="for a lost phone and lost codes"
+        )
 
-    def handle(self, *, email: str, **options: Any) -> None:
-        self.stdout.write(queries.absolute_url(operations.password_reset_path(self.account(email))))
+    def handle(self, *, email: str, drop_second_factor: bool, **options: Any) -> None:
+        user = self.account(email)
+        if drop_second_factor:
+            operations.drop_second_factor(user)
+        self.stdout.write(queries.absolute_url(operations.password_reset_path(user)))

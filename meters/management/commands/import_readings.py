@@ -37,6 +37,7 @@ FLAG_FOR = {
 class Command(FileCommand):
     help = "Store the meter readings in these files. If one is refused, none is stored."
     requires_system_checks = []  # they load every page, which takes longer than a small file
+    works_when_closed = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", metavar="FILE", nargs="+", type=Path)

@@ -5,13 +5,16 @@ from typing import Any
 from django.core.management import CommandError
 
 from households.management.base import StudyCommand
-from meters import codes, operations, queries
+from households.models import Study
+from households.queries import current_study
+from meters import operations, queries
 from meters.formats.spreadsheet import write_rows
 from meters.models import Invitation
 
 
 class Command(StudyCommand):
     help = "Print a CSV of unclaimed meters, their one-time codes and join links."
+    works_when_closed = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -21,11 +24,10 @@ class Command(StudyCommand):
     def handle(self, *, reissue: str | None, **options: Any) -> None:
         invitations: Iterable[Invitation]
         invitations = [_reissue(reissue)] if reissue else operations.invite_unclaimed()
-        rows = (
-            [each.meter.identifier, codes.display(each.code), queries.join_link(each.code)]
-            for each in invitations
-        )
-        write_rows(self.stdout, [["meter", "code", "link"], *rows])
+        write_rows(self.stdout, queries.mailing_rows(invitations))
+        if current_study().state == Study.State.DRAFT:
+            note = "The study is a draft. These links work once you have run `study open`."
+            self.stderr.write(note, style_func=str)
 
 
 def _reissue(identifier: str) -> Invitation:

@@ -10,6 +10,7 @@ from meters import importing, queries
 
 class Command(StudyCommand):
     help = "Take back one of the utility's imports, so that what it replaced counts again."
+    works_when_closed = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("number", type=int, help="as `import_readings` and `imports` print it")

@@ -9,6 +9,7 @@ from questions.routing import priorities
 
 class Command(StudyCommand):
     help = "Refit the audit now."
+    works_when_closed = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--method", choices=Study.AuditMethod.values, default="screened")

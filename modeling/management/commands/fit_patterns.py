@@ -10,6 +10,7 @@ from modeling.patterns import fitting, queries
 
 class Command(StudyCommand):
     help = "Refit the daily-pattern models now."
+    works_when_closed = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--seed", type=int, default=0, help="another split of the homes")

@@ -11,6 +11,7 @@ from modeling.survey_import import import_survey
 
 class Command(FileCommand):
     help = "Load a survey taken elsewhere, whose households have agreed to take part."
+    works_when_closed = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("questions", metavar="QUESTIONS", type=Path)
@@ -24,3 +25,7 @@ class Command(FileCommand):
             f"Households: {imported.households:,}. New questions: {imported.new_questions:,}. "
             f"Answers added or corrected: {imported.changed_answers:,}."
         )
+        if imported.erased_households:
+            self.stdout.write(
+                f"Left out, as they had their data erased: {imported.erased_households:,}."
+            )

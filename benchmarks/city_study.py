@@ -1,0 +1,65 @@
+"""Fills the study that the environment names: `python -m benchmarks.city_study HOMES VISITORS`.
+
+The answers and each home's yearly use are real, from RECS. The half hours are simulated, and
+arrive as a feed would bring them, in one import for each day. `sessions.json` gets the visitors'
+cookies.
+"""
+
+import json
+import sys
+from datetime import timedelta
+from pathlib import Path
+
+import django
+import numpy as np
+import pandas as pd
+from django.core.management import call_command
+from django.test import Client
+from django.utils import timezone
+
+from benchmarks.common import write_crowd_study
+
+DAYS = 90
+SLOTS = 48
+
+
+def a_days_readings(kwh_a_day: "pd.Series[float]", midnight: int) -> pd.DataFrame:
+    rng, hours = np.random.default_rng(midnight), np.arange(SLOTS) / 2
+    shape = 1 + np.exp(-((hours - 7.5) ** 2) / 2) + 2 * np.exp(-((hours - 19) ** 2) / 8)
+    shares = shape / shape.sum() * rng.gamma(4, 1 / 4, (len(kwh_a_day), SLOTS))
+    start = np.tile(midnight + 1800 * np.arange(SLOTS), len(kwh_a_day))
+    meter = pd.Categorical.from_codes(np.arange(len(kwh_a_day)).repeat(SLOTS), kwh_a_day.index)
+    kwh = (kwh_a_day.to_numpy()[:, None] * shares).round(3).ravel()
+    return pd.DataFrame({"meter": meter, "start": start, "end": start + 1800, "kwh": kwh})
+
+
+def build(homes: int, visitors: int) -> None:
+    django.setup()
+    from audits import groups
+    from households.models import Household, Study, User
+    from meters.formats.readings import Readings
+    from meters.importing import store_readings
+
+    write_crowd_study(Path(), "--homes", str(homes), "--region", "all")
+    call_command("migrate", verbosity=0)
+    kwh_a_day = pd.read_csv("usage.csv", dtype={"meter": str}, index_col="meter").kwh / 366
+    today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    for ago in range(DAYS, 0, -1):
+        midnight = int((today - timedelta(ago)).timestamp())
+        store_readings([Readings.of(f"day {ago}", a_days_readings(kwh_a_day, midnight))])
+    call_command("import_survey", "questions.csv", "answers.csv")
+    call_command("study", "open")
+    Study.objects.update(price_per_kwh="0.21")
+    groups.pick(groups.suitable_questions().order_by("pk")[:2])
+
+    sessions = {}
+    for household in Household.objects.order_by("pk")[:visitors]:
+        household.user = User.objects.create_user(f"{household.pk}@simulated.invalid")
+        household.save()
+        (client := Client()).force_login(household.user)
+        sessions[household.pk] = client.cookies["sessionid"].value
+    Path("sessions.json").write_text(json.dumps(sessions))
+
+
+if __name__ == "__main__":
+    build(*map(int, sys.argv[1:]))

@@ -1,0 +1,55 @@
+"""Writing a backup, as of one moment, while the study goes on."""
+
+import io
+import json
+from dataclasses import asdict
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.apps import apps
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from energyminder.backups import layout
+from energyminder.datafolder import replacing
+from energyminder.models import Backup
+from households.consistency import frozen_reads
+from jobs.registry import Progress
+
+ROWS_IN_MEMORY = 2000
+
+
+def save(path: Path, progress: Progress, *, now: datetime) -> layout.Manifest:
+    with (
+        replacing(path) as file,
+        frozen_reads(),
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        tables, models = {}, layout.kept_models(apps)
+        for done, model in enumerate(models):
+            progress(done / len(models))
+            tables[model._meta.label] = _write(archive, model)
+        migrations = sorted(MigrationRecorder(connection).applied_migrations())
+        manifest = layout.Manifest(
+            layout.FORMAT, version("energyminder"), now.isoformat(), migrations, tables
+        )
+        archive.writestr(layout.SECRET_KEY, settings.SECRET_KEY)
+        archive.writestr(layout.MANIFEST, json.dumps(asdict(manifest)))
+    Backup.objects.create(taken_at=now)
+    return manifest
+
+
+def _write(archive: ZipFile, model: type[Model]) -> layout.Table:
+    columns = [field.attname for field in model._meta.fields]
+    rows = model._base_manager.order_by("pk").values_list(*columns)
+    encode, count = json.JSONEncoder(default=layout.as_text, separators=(",", ":")).encode, 0
+    stream = archive.open(layout.member(model._meta.label), "w", force_zip64=True)
+    with io.TextIOWrapper(stream, "ascii", newline="\n") as text:
+        for row in rows.iterator(ROWS_IN_MEMORY):
+            text.write(encode(row) + "\n")
+            count += 1
+    return layout.Table(columns, count)

@@ -1,0 +1,60 @@
+"""Settings that are mistaken, and settings that are unsafe on the internet."""
+
+import os
+import stat
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import available_timezones
+
+from django.conf import settings
+from django.core import checks
+from django.core.management import CommandError
+
+from energyminder.addresses import is_loopback
+
+SHORTEST_SECRET = 50
+
+
+def check_environment(**kwargs: Any) -> list[checks.CheckMessage]:
+    problems = []
+    if (zone := settings.NEW_STUDY_TIME_ZONE) and zone not in available_timezones():
+        problems.append(f"ENERGYMINDER_TIME_ZONE is {zone!r}, not a zone such as Europe/London.")
+    site = urlsplit(settings.SITE_URL)
+    if settings.SITE_URL and (site.scheme not in ("http", "https") or site.path):
+        problems.append("ENERGYMINDER_URL must look like https://energy.example.org, with no path.")
+    if urlsplit(settings.CELERY_BROKER_URL).scheme not in ("memory", "redis", "rediss"):
+        problems.append("REDIS_URL must look like redis://:password@localhost:6379/0.")
+    return [checks.Error(problem) for problem in problems]
+
+
+def check_for_the_internet(**kwargs: Any) -> list[checks.CheckMessage]:
+    return [checks.Error(danger) for danger in dangers()]
+
+
+def refuse_if_unsafe() -> None:
+    if settings.IS_PUBLIC and (found := list(dangers())):
+        raise CommandError("\n- ".join(["These settings are unsafe on a public site:", *found]))
+
+
+def dangers() -> Iterator[str]:
+    if not settings.SITE_URL.startswith("https://"):
+        yield "ENERGYMINDER_URL must begin with https://, or passwords and readings travel openly."
+    proxies = os.environ.get("FORWARDED_ALLOW_IPS", "").replace(" ", "").split(",")
+    if any(proxy == "*" or proxy.endswith("/0") for proxy in proxies):
+        yield "FORWARDED_ALLOW_IPS must name your proxy, or anyone can dodge the rate limits."
+    if len(settings.SECRET_KEY) < SHORTEST_SECRET:
+        yield f"secret_key in the data folder must have {SHORTEST_SECRET} random characters."
+    for private in [settings.DATA_DIR / "secret_key", *settings.DATA_DIR.glob("*.sqlite3")]:
+        if private.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+            yield f"Others on this machine can open {private}. Run `chmod 600` on it."
+    if settings.SENDS_MAIL:
+        yield from _dangers_of_mail()
+
+
+def _dangers_of_mail() -> Iterator[str]:
+    is_encrypted = settings.EMAIL_USE_TLS or settings.EMAIL_USE_SSL
+    if ".smtp." not in settings.EMAIL_BACKEND:
+        yield "EMAIL_URL must name a mail server, or reset links end up in logs and files."
+    elif not (is_encrypted or is_loopback(settings.EMAIL_HOST)):
+        yield "EMAIL_URL must begin with smtp+tls:// or smtp+ssl:// for a server elsewhere."

@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.utils import timezone
+
+from energyminder.privacy import purging
+from energyminder.setup import closing
+from households import lifecycle
+from households.management.base import StudyCommand
+from households.queries import current_study
+
+
+class Command(StudyCommand):
+    help = (
+        "Print the study's state, or open it, close it, or purge a closed one's personal data now."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("action", nargs="?", choices=["open", "close", "purge"])
+
+    def handle(self, *, action: str | None, **options: Any) -> None:
+        match action:
+            case "open":
+                lifecycle.open_study(now=timezone.now())
+            case "close":
+                closing.close(now=timezone.now())
+            case "purge":
+                with self.progress("Purging") as progress:
+                    purging.purge(progress, now=timezone.now())
+        study = current_study()
+        said = f"The study is {study.state}"
+        if when := study.purged_at or study.purge_at:
+            day = timezone.localdate(when, study.zone)
+            said += f". Its personal data {'was' if study.purged_at else 'will be'} purged on {day}"
+        self.stdout.write(f"{said}.")

@@ -1,0 +1,72 @@
+"""The staff's menu: a section for each role, and the pages of the one that is in use."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from households.models import Role
+
+SECTIONS: dict[Role, tuple[StrOrPromise, dict[str, StrOrPromise]]] = {
+    Role.OPERATOR: (
+        _("Operate"),
+        {
+            "status": _("Status"),
+            "checklist": _("Checklist"),
+            "study_settings": _("Study"),
+            "people": _("People"),
+            "data": _("Data"),
+            "letters": _("Letters"),
+        },
+    ),
+    Role.MODERATOR: (
+        _("Moderate"),
+        {
+            "queue": _("Questions"),
+            "guessable": _("Guesses"),
+            "tips": _("Tips"),
+            "learned": _("Findings"),
+        },
+    ),
+    Role.ANALYST: (
+        _("Analyse"),
+        {
+            "analyses": _("Analyses"),
+            "fits": _("Models"),
+            "patterns": _("Patterns"),
+            "groups": _("Groups"),
+            "trials": _("Trials"),
+            "routing": _("Routing"),
+            "careless": _("Quality"),
+            "exports": _("Exports"),
+            "learned": _("Findings"),
+        },
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    title: StrOrPromise
+    pages: dict[str, StrOrPromise]  # by the name of their URL
+
+    @property
+    def start(self) -> str:
+        return next(iter(self.pages))
+
+
+@dataclass(frozen=True)
+class Menu:
+    sections: list[Section]
+    current: Section | None
+
+
+def menu(roles: list[Role], path: str) -> Menu:
+    sections = [Section(*section) for role, section in SECTIONS.items() if role in roles]
+    holding = (each for each in sections if any(is_within(path, page) for page in each.pages))
+    return Menu(sections, sections[0] if len(sections) == 1 else next(holding, None))
+
+
+def is_within(path: str, page: str) -> bool:
+    return path.startswith(reverse(page).rstrip("/"))

@@ -1,0 +1,1 @@
+"""What is held about a person: handing it over, and erasing it."""

@@ -1,0 +1,76 @@
+"""Everything that is held about one person, as a zip of spreadsheets."""
+
+import io
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from tempfile import TemporaryFile
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.db.models import Model
+from django.http import FileResponse
+from django.template.loader import render_to_string
+
+from energyminder.privacy.holdings import OF_A_HOUSEHOLD, OF_AN_ACCOUNT, READINGS, Holding
+from households.consistency import frozen_reads
+from households.models import Household, User
+from households.queries import current_study, own_household, pseudonym
+from meters import listing
+from meters.formats import spreadsheet
+
+
+def response(user: User, *, now: datetime) -> FileResponse:
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with frozen_reads(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        household = own_household(user)
+        for name, rows in _tables(user, household):
+            _write(archive, name, rows)
+        about = {"study": current_study(), "now": now}
+        about["pseudonym"] = household and pseudonym(household.pk)
+        archive.writestr("README.txt", render_to_string("privacy/readme.txt", about))
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"my-data-{now.date()}.zip")
+
+
+def _tables(
+    user: User, household: Household | None
+) -> Iterator[tuple[str, Iterator[list[object]]]]:
+    for holding in OF_AN_ACCOUNT:
+        yield holding.file, _rows(holding, user)
+    if household:
+        yield READINGS, listing.rows(household)
+        yield "replaced_readings", listing.rows(household, replaced=True)
+        for holding in OF_A_HOUSEHOLD:
+            if holding.file != READINGS:
+                yield holding.file, _rows(holding, household)
+
+
+def _rows(holding: Holding, owner: Household | User) -> Iterator[list[object]]:
+    left_out = {"id", holding.path, *holding.omit}
+    fields = [each for each in holding.model._meta.fields if each.name not in left_out]
+    yield [*(each.name for each in fields), *holding.extra]
+    linked = [each.name for each in fields if each.is_relation]
+    for row in holding.rows_of(owner).prefetch_related(*linked):
+        cells = [getattr(row, each.name) for each in fields]
+        yield [*map(_cell, [*cells, *(column(row) for column in holding.extra.values())])]
+
+
+def _cell(value: object) -> object:
+    match value:
+        case Model():
+            return str(value)
+        case list() | dict():
+            return json.dumps(value, ensure_ascii=False)
+        case datetime():
+            return value.isoformat(timespec="seconds")
+        case _:
+            return value
+
+
+def _write(archive: ZipFile, name: str, rows: Iterator[list[object]]) -> None:
+    """A table without rows gets no file."""
+    header = next(rows)
+    if first := next(rows, None):
+        with io.TextIOWrapper(archive.open(f"{name}.csv", "w"), "utf-8-sig", newline="") as text:
+            spreadsheet.write_rows(text, [header, first])
+            spreadsheet.write_rows(text, rows)

@@ -1,0 +1,76 @@
+"""Erasing a person or a home, at once and for good."""
+
+from datetime import datetime
+from functools import partial
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Max, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from energyminder.privacy import copies, ledger
+from energyminder.privacy.holdings import OF_A_HOUSEHOLD, OF_AN_ACCOUNT
+from energyminder.privacy.ledger import Days, Order
+from households.models import Household, User
+from households.queries import locked_study
+from meters import erasing
+from meters.models import Meter, Occupancy
+from meters.queries import claimed
+
+
+@transaction.atomic
+def erase_account(user: User, *, now: datetime) -> None:
+    locked_study()  # or two operators could leave at the same moment
+    others = User.objects.filter(is_operator=True, is_active=True).exclude(pk=user.pk)
+    if user.is_operator and not others.exists():
+        raise ValidationError(_("The study needs an operator. Give someone else that role first."))
+    order = _order_for(Household.objects.filter(user=user), now)
+    order.accounts.append((user.pk, user.joined_at))
+    _give(order, now)
+
+
+@transaction.atomic
+def erase_at_meter(meter: Meter, *, now: datetime) -> None:
+    """For a home without an account: its imported survey, and all readings since any tenant."""
+    locked_study()
+    if Meter.objects.filter(claimed(), pk=meter.pk).exists():
+        raise ValidationError(_("An account has linked this meter. Delete that account instead."))
+    order = _order_for(Household.objects.filter(survey_id=meter.identifier, user=None), now)
+    tenants = meter.occupancies.exclude(household__user=None)
+    order.days.append(Days(meter.identifier, tenants.aggregate(day=Max("end"))["day"], None))
+    _give(order, now)
+
+
+@transaction.atomic
+def carry_out(order: Order, *, now: datetime) -> None:
+    """Safe to repeat, as a restore does."""
+    users = [
+        user
+        for pk, joined_at in order.accounts
+        for user in User.objects.filter(pk=pk, joined_at=joined_at)
+    ]
+    for days in order.days:
+        meter, _is_new = Meter.objects.get_or_create(owner=None, identifier=days.meter)
+        erasing.erase_days(meter, days.start, days.end, now=now)
+    homes = Household.objects.filter(Q(user__in=users) | Q(survey_id__in=order.surveys, user=None))
+    for household in homes.select_for_update():  # so that no answer slips in between
+        for holding in OF_A_HOUSEHOLD:
+            holding.erase(holding.rows_of(household))
+    for user in users:
+        for holding in OF_AN_ACCOUNT:
+            holding.erase(holding.rows_of(user))
+
+
+def _order_for(homes: QuerySet[Household], now: datetime) -> Order:
+    stays = Occupancy.objects.filter(household__in=homes)
+    days = [Days(*stay) for stay in stays.values_list("meter__identifier", "start", "end")]
+    surveys = [home.survey_id for home in homes if home.survey_id]
+    # Even without days, a mark on its meter keeps a home out of the next `import_survey`.
+    unhoused = set(surveys) - {each.meter for each in days}
+    return Order([], surveys, days + [Days(name, now.date(), now.date()) for name in unhoused])
+
+
+def _give(order: Order, now: datetime) -> None:
+    carry_out(order, now=now)
+    transaction.on_commit(partial(ledger.append, order))
+    transaction.on_commit(partial(copies.discard, now=now))

@@ -1,0 +1,42 @@
+"""Every erasure, in a file outside the database, so that restoring a backup undoes none."""
+
+import json
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+
+from cattrs.preconf.json import make_converter
+from django.conf import settings
+
+from energyminder.datafolder import private_file
+
+_converter = make_converter()
+
+
+@dataclass(frozen=True)
+class Days:
+    meter: str
+    start: date | None
+    end: date | None
+
+
+@dataclass(frozen=True)
+class Order:
+    """What to erase. It holds no address, answer or reading."""
+
+    accounts: list[tuple[int, datetime]]  # with when each joined, as a restore can reuse a number
+    surveys: list[str]
+    days: list[Days]
+
+
+def path() -> Path:
+    return settings.DATA_DIR / "erasures.jsonl"
+
+
+def append(order: Order) -> None:
+    with private_file(path()).open("a") as file:
+        file.write(_converter.dumps(order) + "\n")
+
+
+def read(file: Path) -> list[Order]:
+    return [_converter.structure(json.loads(line), Order) for line in file.read_text().splitlines()]

@@ -1,0 +1,117 @@
+from datetime import timedelta
+
+from allauth.account.decorators import reauthentication_required
+from allauth.decorators import rate_limit
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from energyminder.privacy import copies, erasure
+from energyminder.privacy import download as own_download
+from households import operations as households
+from households.access import for_role, signed_in_user
+from households.models import Role, User
+from households.queries import own_household
+from meters import operations as meters
+from meters import queries as meter_queries
+from meters.forms import MoveOutForm
+from meters.models import Occupancy
+
+
+def own_data(request: HttpRequest) -> HttpResponse:
+    household = own_household(request.user)
+    context = {
+        "household": household,
+        "occupancy": household and meter_queries.current_occupancy(household),
+    }
+    return render(request, "privacy/own_data.html", context)
+
+
+@require_POST
+@rate_limit(action="download_data")
+def download(request: HttpRequest) -> HttpResponseBase:
+    return own_download.response(signed_in_user(request), now=timezone.now())
+
+
+def move_out(request: HttpRequest) -> HttpResponse:
+    """Also for a home that has withdrawn, or the next occupant's readings would be its own."""
+    occupancy = get_object_or_404(Occupancy, household__user=signed_in_user(request), end=None)
+    form = MoveOutForm(request.POST or None, initial={"last_day": timezone.localdate()})
+    if form.is_valid():
+        try:
+            meters.end_occupancy(occupancy, on=form.cleaned_data["last_day"] + timedelta(1))
+        except ValidationError as error:
+            form.add_error("last_day", error)
+        else:
+            messages.success(request, _("Your meter is unlinked. You keep your readings so far."))
+            return redirect("own_data")
+    return render(request, "privacy/move_out.html", {"form": form, "occupancy": occupancy})
+
+
+@require_POST
+def withdraw_own(request: HttpRequest) -> HttpResponse:
+    _withdraw(signed_in_user(request))
+    messages.success(request, _("You have withdrawn. Your home no longer counts anywhere."))
+    return redirect("own_data")
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def withdraw(request: HttpRequest, user_id: int) -> HttpResponse:
+    _withdraw(get_object_or_404(User, pk=user_id))
+    messages.success(request, _("This home no longer counts in any comparison or audit."))
+    return redirect("person", user_id)
+
+
+@reauthentication_required
+def delete_own(request: HttpRequest) -> HttpResponse:
+    if _is_deleted(request, signed_in_user(request)):
+        logout(request)
+        messages.success(request, _("Your account and your data have been erased."))
+        return redirect("home")
+    return render(request, "privacy/delete.html")
+
+
+@for_role(Role.OPERATOR)
+def delete_person(request: HttpRequest, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id)
+    if person == request.user:
+        return redirect("delete_own")
+    if _is_deleted(request, person):
+        messages.success(request, _("The account and its data have been erased."))
+        return redirect("people")
+    return render(request, "privacy/delete.html", {"person": person})
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def erase_meter(request: HttpRequest, meter_id: int) -> HttpResponse:
+    meter = get_object_or_404(meter_queries.meters(), pk=meter_id)
+    try:
+        erasure.erase_at_meter(meter, now=timezone.now())
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    else:
+        messages.success(request, _("Erased. Later imports leave this home out."))
+    return redirect("meter", meter_id)
+
+
+def _withdraw(user: User) -> None:
+    households.withdraw(user)
+    copies.discard(now=timezone.now())
+
+
+def _is_deleted(request: HttpRequest, user: User) -> bool:
+    if "sure" not in request.POST:
+        return False
+    try:
+        erasure.erase_account(user, now=timezone.now())
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""From a fresh installation to an open study, and on to its close."""

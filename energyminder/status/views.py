@@ -1,0 +1,42 @@
+from importlib.metadata import version
+
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from energyminder.models import Backup
+from energyminder.status.findings import findings
+from households.access import for_role
+from households.models import Role
+from households.queries import participants
+from jobs import operations, queries, registry
+from jobs.models import Job
+from meters.models import Invitation
+from meters.queries import published_imports
+
+
+@for_role(Role.OPERATOR)
+def status(request: HttpRequest) -> HttpResponse:
+    live = queries.live_context()
+    found = findings(now=timezone.now())
+    titles = {name: kind.title for name, kind in registry.kinds().items()}
+    context = {
+        "findings": found,
+        "faults": sum(not finding.is_well for finding in found),
+        "participants": participants().count(),
+        "codes": Invitation.objects.count(),
+        "last_import": published_imports().filter(owner=None).last(),
+        "backed_up_at": Backup.objects.aggregate(at=Max("taken_at"))["at"],
+        "version": version("energyminder"),
+        "jobs": [(titles.get(job.kind, job.kind), job) for job in queries.recent()],
+    }
+    return render(request, "site/status.html", context | live)
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def cancel_job(request: HttpRequest, job_id: int) -> HttpResponse:
+    operations.cancel(get_object_or_404(Job, pk=job_id), now=timezone.now())
+    return redirect("status")

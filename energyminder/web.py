@@ -1,0 +1,21 @@
+"""A web process: uvicorn, on a socket that several of them may share."""
+
+import gc
+
+import uvicorn
+
+
+def server() -> uvicorn.Server:
+    config = uvicorn.Config(
+        "energyminder.asgi:application",
+        lifespan="off",
+        log_config=None,
+        log_level="warning",
+        server_header=False,
+        timeout_graceful_shutdown=5,
+        timeout_keep_alive=130,  # longer than a proxy's, or it would send into a closing connection
+        ws_max_size=1024,
+    )
+    config.load()
+    gc.freeze()  # the libraries are no garbage, and searching them would stall requests
+    return uvicorn.Server(config)

@@ -1,0 +1,48 @@
+"""A study is a draft, then open, then closed."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import wraps
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from households.models import Study
+from households.queries import current_study, locked_study
+
+
+@transaction.atomic
+def open_study(*, now: datetime) -> None:
+    """Also a closed one, which calls off its purge."""
+    study = locked_study()
+    if study.purge_at and (study.purged_at or study.purge_at <= now):
+        raise ValidationError(_("This study's retention period is over, so it cannot be reopened."))
+    Study.objects.update(opened_at=study.opened_at or now, closed_at=None)
+
+
+@transaction.atomic
+def close_study(*, now: datetime) -> None:
+    if locked_study().closed_at:
+        raise ValidationError(_("The study is closed already."))
+    Study.objects.update(closed_at=now)
+
+
+def is_closed() -> bool:
+    return current_study().closed_at is not None
+
+
+def refuse_if_closed(study: Study) -> None:
+    if study.closed_at:
+        raise ValidationError(_("The study is closed, and its data and audits no longer change."))
+
+
+def unless_closed(watcher: Callable[[], None]) -> Callable[[], None]:
+    """For the schedule's tasks that refit or send."""
+
+    @wraps(watcher)
+    def watch() -> None:
+        if not is_closed():
+            watcher()
+
+    return watch

@@ -1,0 +1,90 @@
+from typing import Any, ClassVar
+
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.TextChoices):
+    """Staff roles. Any account can also be a household."""
+
+    MODERATOR = "moderator", _("Moderator")
+    ANALYST = "analyst", _("Analyst")
+    OPERATOR = "operator", _("Operator")
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, email: str | None) -> "User":
+        return self.get(email__iexact=email)
+
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.lower(), **fields)
+        user.set_password(password)
+        user.save()
+        # The operator vouches for the address, so a broken mail server locks no staff out.
+        EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None) -> "User":
+        return self.create_user(email, password, is_operator=True)
+
+
+class User(AbstractBaseUser):
+    email = models.EmailField(_("email address"), unique=True)
+    is_active = models.BooleanField(default=True)
+    is_moderator = models.BooleanField(default=False)
+    is_analyst = models.BooleanField(default=False)
+    is_operator = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    @property
+    def has_second_factor(self) -> bool:
+        return Authenticator.objects.filter(user=self).exists()
+
+    @property
+    def granted_roles(self) -> list[Role]:
+        return [role for role in Role if getattr(self, f"is_{role}")]
+
+    @property
+    def roles(self) -> list[Role]:
+        """An operator could give themselves any role, and so has them all."""
+        return list(Role) if self.is_operator else self.granted_roles
+
+
+class ApiToken(models.Model):
+    """Lets a program act as its user. The secret itself is shown once, and never stored."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(_("name"), max_length=80)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField()
+    last_used_on = models.DateField(null=True)
+    feed_only = models.BooleanField(default=False)  # it can send readings, and read nothing
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Subscription(models.Model):
+    class Topic(models.TextChoices):
+        NEWS = "news"
+        QUEUE = "queue"
+        TRIALS = "trials"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="subscriptions", db_index=False)
+    topic = models.CharField(max_length=10, choices=Topic)
+    is_on = models.BooleanField()
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "topic"], name="one_for_a_topic")]
+
+    def __str__(self) -> str:
+        return f"User {self.user_id} on {self.topic}"

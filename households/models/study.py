@@ -1,0 +1,112 @@
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+DEFAULT_NAME = "EnergyMinder"
+
+
+class Study(models.Model):
+    """The one row of settings."""
+
+    class State(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        OPEN = "open", _("Open")
+        CLOSED = "closed", _("Closed")
+
+    class AuditMethod(models.TextChoices):
+        SCREENED = "screened", _("Screened: only what passes a test for chance")
+        PAPER = "paper", _("Paper: the published method, which also reports noise")
+
+    class Routing(models.TextChoices):
+        EVIDENCE = "evidence", _("By evidence: promising questions are asked most")
+        EVEN = "even", _("Even: every question has the same chance, for a replication")
+
+    name = models.CharField(_("name"), max_length=80, default=DEFAULT_NAME)
+    contact = models.CharField(
+        _("contact"),
+        max_length=200,
+        blank=True,
+        help_text=_("How households reach you, such as an email address or a phone number."),
+    )
+    time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
+    time_zone_locked = models.BooleanField(default=False)
+    price_per_kwh = models.DecimalField(
+        _("price of a kWh"),
+        max_digits=9,
+        decimal_places=4,
+        null=True,
+        blank=True,
+        help_text=_("With a price, the audit also shows money."),
+    )
+    currency = models.CharField(_("currency symbol"), max_length=5, default="$")
+    audit_method = models.CharField(
+        _("audit method"), max_length=10, choices=AuditMethod, default=AuditMethod.SCREENED
+    )
+    routing = models.CharField(
+        _("order of questions"), max_length=10, choices=Routing, default=Routing.EVIDENCE
+    )
+    outside_factors = models.TextField(
+        _("note on outside factors"),
+        max_length=500,
+        blank=True,
+        help_text=_("Shown on every audit: a cold month, a long power cut, a change of price."),
+    )
+    retention_days = models.PositiveSmallIntegerField(
+        _("days that personal data is kept after closing"),
+        default=365,
+        validators=[MinValueValidator(1), MaxValueValidator(3660)],
+        help_text=_("Then all accounts of households, readings and answers are erased for good."),
+    )
+    letter_text = models.TextField(blank=True)  # empty: the default
+    logo = models.ForeignKey("Logo", models.SET_NULL, null=True, blank=True)
+
+    consent_checked_at = models.DateTimeField(null=True, blank=True)
+    mail_tested_at = models.DateTimeField(null=True, blank=True)
+    opened_at = models.DateTimeField(null=True, blank=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+    purged_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=models.Q(pk=1), name="only_one_study"),
+            models.CheckConstraint(
+                condition=models.Q(purged_at=None) | models.Q(closed_at__isnull=False),
+                name="purged_study_stays_closed",
+            ),
+            models.CheckConstraint(
+                condition=models.Q(price_per_kwh__gt=0) | models.Q(price_per_kwh=None),
+                name="price_is_positive",
+                violation_error_message=_("The price must be above zero, or empty."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or settings.NEW_STUDY_TIME_ZONE or "UTC")
+
+    @property
+    def state(self) -> State:
+        if self.closed_at:
+            return self.State.CLOSED
+        return self.State.OPEN if self.opened_at else self.State.DRAFT
+
+    @property
+    def purge_at(self) -> datetime | None:
+        return self.closed_at and self.closed_at + timedelta(self.retention_days)
+
+
+class Logo(models.Model):
+    """Apart from the study's row, which every request reads."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    png = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Logo {self.digest[:12]}"

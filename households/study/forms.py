@@ -1,0 +1,71 @@
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from households import logo
+from households.models import Study
+
+
+class StudyForm(forms.ModelForm[Study]):
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        choices=lambda: [(zone, zone) for zone in sorted(available_timezones())],
+        help_text=_("Days begin in this zone, so it is locked once readings are stored."),
+    )
+    new_logo = forms.FileField(
+        label=_("Logo"),
+        required=False,
+        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp,image/gif"}),
+        help_text=_("For every page and letter. PNG, JPEG, WebP or GIF, up to 5 MB."),
+    )
+    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+
+    field_order = ["name", "contact", "new_logo", "remove_logo"]
+
+    class Meta:
+        model = Study
+        fields = [
+            "name",
+            "contact",
+            "time_zone",
+            "price_per_kwh",
+            "currency",
+            "retention_days",
+            "audit_method",
+            "routing",
+            "outside_factors",
+        ]
+        widgets = {"outside_factors": forms.Textarea({"rows": 3})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["time_zone"] = self.instance.zone.key
+        self.fields["time_zone"].disabled = self.instance.time_zone_locked
+        for promised in ("retention_days", "audit_method"):
+            self.fields[promised].disabled = self.instance.closed_at is not None
+        if not self.instance.logo_id:
+            del self.fields["remove_logo"]
+
+    def clean_new_logo(self) -> bytes | None:
+        file = self.cleaned_data["new_logo"]
+        return file and logo.as_png(file)
+
+    @transaction.atomic
+    def apply(self) -> None:
+        self.instance.save(update_fields=set(self.Meta.fields) - {"time_zone"})
+        # An import may have locked the zone since this form was read.
+        Study.objects.filter(time_zone_locked=False).update(time_zone=self.instance.time_zone)
+        if self.cleaned_data["new_logo"] or self.cleaned_data.get("remove_logo"):
+            logo.replace(self.cleaned_data["new_logo"])
+
+
+class ConsentTextForm(forms.Form):
+    text = forms.CharField(
+        label=_("Consent text"),
+        max_length=5000,
+        widget=forms.Textarea({"rows": 18}),
+        help_text=_("One point on each line. A change applies to those who join from now on."),
+    )

@@ -1,0 +1,63 @@
+from copy import copy
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST
+
+from households import mail, operations, queries
+from households.access import for_role, signed_in_user
+from households.models import Logo, Role, Study
+from households.study.forms import ConsentTextForm, StudyForm
+
+
+@for_role(Role.OPERATOR)
+def study_settings(request: HttpRequest) -> HttpResponse:
+    study = copy(queries.current_study())  # a form changes its instance, even when it refuses
+    form = StudyForm(request.POST or None, request.FILES or None, instance=study)
+    if form.is_valid():
+        form.apply()
+        return _saved(request, "study_settings")
+    return render(request, "households/study.html", {"form": form})
+
+
+@for_role(Role.OPERATOR)
+def consent_text(request: HttpRequest) -> HttpResponse:
+    initial = {"text": queries.current_consent_text().text}
+    form = ConsentTextForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        operations.settle_consent_text(form.cleaned_data["text"], now=timezone.now())
+        return _saved(request, "consent_text")
+    return render(request, "households/consent_text.html", {"form": form})
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def send_test_mail(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    try:
+        mail.send_test(user, now=timezone.now())
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    else:
+        said = _(
+            "The mail server took a test for %(email)s. Check that it arrives, and not as spam."
+        )
+        messages.success(request, said % {"email": user.email})
+    return redirect("checklist")
+
+
+@login_not_required
+@cache_control(public=True, max_age=365 * 24 * 3600, immutable=True)
+def logo(request: HttpRequest, digest: str) -> HttpResponse:
+    return HttpResponse(get_object_or_404(Logo, digest=digest).png, content_type="image/png")
+
+
+def _saved(request: HttpRequest, page: str) -> HttpResponse:
+    messages.success(request, _("Settings saved."))
+    return redirect("checklist" if queries.current_study().state == Study.State.DRAFT else page)

@@ -1,0 +1,77 @@
+"""Erasing a home's part of the utility's readings, and keeping it out of every later import."""
+
+from collections.abc import Collection
+from datetime import date, datetime, timedelta
+
+import numpy as np
+import pandas as pd
+from django.db import transaction
+from django.db.models import F, Max
+from django.utils import timezone
+from numpy.typing import ArrayLike
+
+from households.queries import current_study, locked_study
+from meters.models import Bill, Erasure, Health, Invitation, Meter, MeterDay
+from meters.usage import Flags
+
+LONGEST_TRANSACTION = timedelta(hours=1)
+
+
+@transaction.atomic
+def erase_days(meter: Meter, start: date | None, end: date | None, *, now: datetime) -> None:
+    locked_study()  # as an import does when it is published, so that each sees the other
+    erasure, _ = Erasure.objects.get_or_create(
+        {"erased_at": now}, meter=meter, start=start, end=end
+    )
+    _delete_rows(erasure)
+    Health.objects.filter(meter=meter).delete()
+    if end is None:
+        Invitation.objects.filter(meter=meter).delete()
+
+
+def is_erased(meters: ArrayLike, first_days: ArrayLike, last_days: ArrayLike) -> Flags:
+    """For periods on their way in: whether any of their days is an erased one."""
+    periods = pd.DataFrame({"meter": meters, "first": first_days, "last": last_days})
+    ranges = [(each.meter_id, *_range(each)) for each in Erasure.objects.all()]
+    if not ranges:
+        return np.zeros(len(periods), bool)
+    erased = pd.DataFrame(ranges, columns=["meter", "start", "end"])
+    pairs = periods.reset_index().merge(erased, on="meter")
+    first, last, start, end = (
+        pairs[name].to_numpy().astype("datetime64[D]") for name in ("first", "last", "start", "end")
+    )
+    overlaps = (last >= start) & (first < end) & (start < end)
+    return periods.index.isin(pairs["index"][overlaps])
+
+
+def catch_up(*, since: datetime) -> None:
+    """An erasure may have come while an import was being written."""
+    for erasure in Erasure.objects.filter(erased_at__gt=since - LONGEST_TRANSACTION):
+        _delete_rows(erasure)
+
+
+def resume(meter: Meter, moved_in: date | None, *, now: datetime) -> date | None:
+    """Another household has come, so readings are taken again. Returns from which day."""
+    zone = current_study().zone
+    for erasure in meter.erasures.filter(end=None):
+        after = timezone.localdate(erasure.erased_at, zone) + timedelta(1)
+        erasure.end = max(moved_in or timezone.localdate(now, zone), after)
+        erasure.save()
+    return meter.erasures.exclude(start=F("end")).aggregate(day=Max("end"))["day"]
+
+
+def among(identifiers: Collection[str]) -> set[str]:
+    """Those of the utility's meters at which a home has had its data erased."""
+    return set(Erasure.objects.values_list("meter__identifier", flat=True)) & set(identifiers)
+
+
+def _range(erasure: Erasure) -> tuple[date, date]:
+    return erasure.start or date.min, erasure.end or date.max
+
+
+def _delete_rows(erasure: Erasure) -> None:
+    """A bill goes if it has any of the days. One that spans a move was shown to nobody."""
+    start, end = _range(erasure)
+    if start < end:
+        MeterDay.objects.filter(meter=erasure.meter_id, day__gte=start, day__lt=end).delete()
+        Bill.objects.filter(meter=erasure.meter_id, last_day__gte=start, first_day__lt=end).delete()

@@ -1,0 +1,142 @@
+"""Real PostgreSQL, Redis and mail servers on loopback, each in a folder of its own.
+
+`python -m tests.services COMMAND...` runs a command with TEST_DATABASE_URL set.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager, suppress
+from email import message_from_bytes, policy
+from pathlib import Path
+
+import psycopg
+from aiosmtpd.controller import Controller
+
+from tests.processes import eventually
+
+
+class Missing(Exception):
+    pass
+
+
+def program(name):
+    debians = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    path = os.pathsep.join([os.environ["PATH"], "/usr/sbin", *map(str, debians)])
+    if found := shutil.which(name, path=path):
+        return found
+    raise Missing(f"needs {name}")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+def is_listening(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
+        return True
+    return False
+
+
+class Postgres:
+    def __init__(self, folder, settings):
+        self.folder, self.port = folder, free_port()
+        self.url = f"postgres://postgres@127.0.0.1:{self.port}"
+        options = ["listen_addresses=127.0.0.1", f"port={self.port}", *settings]
+        self.options = " ".join(f"-c {each}" for each in [*options, "unix_socket_directories="])
+        self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        if self.user:
+            shutil.chown(folder, self.user)
+
+    def run(self, name, *arguments):
+        command = [program(name), "-D", self.folder / "cluster", *arguments]
+        subprocess.run(
+            command, user=self.user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL
+        )
+
+    def start(self):
+        self.run("pg_ctl", "start", "--wait", "-l", self.folder / "log", "-o", self.options)
+
+    def stop(self, mode="immediate"):
+        self.run("pg_ctl", "stop", "--wait", "--mode", mode)
+
+    def new_database(self, name):
+        with psycopg.connect(f"{self.url}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self.url}/{name}"
+
+
+@contextmanager
+def postgres(*settings):
+    with tempfile.TemporaryDirectory(prefix="postgres-") as folder:
+        program("initdb")
+        server = Postgres(Path(folder), settings)
+        server.run("initdb", "--auth=trust", "-U", "postgres", "-E", "UTF8", "--no-sync")
+        server.start()
+        try:
+            yield server
+        finally:
+            server.stop()
+
+
+class Redis:
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(
+            [program("redis-server"), *options], stdout=subprocess.DEVNULL
+        )
+        eventually(lambda: is_listening(self.port))
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def redis():
+    (server := Redis()).start()
+    try:
+        yield server
+    finally:
+        server.stop()
+
+
+class Mailbox:
+    def __init__(self):
+        self.letters, self.port = [], free_port()
+        self.url = f"smtp://127.0.0.1:{self.port}"
+        self.after_taking = lambda connection: None
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        self.letters.append(message_from_bytes(envelope.content, policy=policy.default))
+        self.after_taking(server.transport)
+        return "250 OK"
+
+
+@contextmanager
+def mail_server():
+    mailbox = Mailbox()
+    controller = Controller(mailbox, "127.0.0.1", mailbox.port, server_hostname="localhost")
+    controller.start()
+    try:
+        yield mailbox
+    finally:
+        controller.stop()
+
+
+if __name__ == "__main__":
+    try:
+        with postgres("fsync=off") as server:
+            variables = os.environ | {"TEST_DATABASE_URL": f"{server.url}/postgres"}
+            sys.exit(subprocess.run(sys.argv[1:], env=variables).returncode)
+    except Missing as missing:
+        print(f"Skipped on PostgreSQL: it {missing}.")
+        sys.exit(1 if os.environ.get("CI") else 0)
