@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
-from django.db.models import QuerySet
-
 from audits import queries
 from audits.models import Span
 from audits.zooms import Zoom
-from households.models import Household
 from households.queries import current_study
-from meters.curves import Curve, curves
+from meters.curves import Curve
+from meters.home import HomeReadings
 from meters.usage import MIN_COVERAGE, DailyUsage, Period
 
 
@@ -43,7 +41,7 @@ def of_days_or_months(
     )
 
     def shown(flow: DailyUsage | None, part: Period) -> float | None:
-        if flow is None or (not by_month and flow.is_billed(part)[0]):
+        if flow is None or (not by_month and any(flow.from_bills[0, flow.columns(part)])):
             return None
         return measured_kwh(flow, part)
 
@@ -70,11 +68,9 @@ def of_days_or_months(
     ]
 
 
-def of_a_day(home: QuerySet[Household], day: date, previous: date, last_year: date) -> list[Bar]:
+def of_a_day(home: HomeReadings, day: date, previous: date, last_year: date) -> list[Bar]:
     """As fine as its readings allow. Other days are matched by the time on the clock."""
-    found = curves(home, Period.window_to(day, days=2)) | curves(
-        home, Period.window_to(last_year, 1)
-    )
+    found = home.curves(Period.window_to(day, days=2)) | home.curves(Period.window_to(last_year, 1))
     if (curve := found.get(day)) is None or (step := curve.step) is None:
         return []
     zone = current_study().zone
@@ -93,12 +89,12 @@ def of_a_day(home: QuerySet[Household], day: date, previous: date, last_year: da
 
 def measured_kwh(usage: DailyUsage, period: Period) -> float | None:
     """Not scaled up for gaps."""
-    part = usage.within(period)
-    return round(float(part.kwh.sum()), 2) if part.coverage.any() else None
+    days = usage.columns(period)
+    return round(sum(usage.kwh[0, days].tolist()), 2) if any(usage.coverage[0, days]) else None
 
 
 def _is_gap(usage: DailyUsage, period: Period) -> bool:
-    return bool(usage.within(period).coverage.sum() < MIN_COVERAGE * len(period))
+    return sum(usage.coverage[0, usage.columns(period)].tolist()) < MIN_COVERAGE * len(period)
 
 
 def _slots(

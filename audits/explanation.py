@@ -16,7 +16,8 @@ from modeling.methods.model import AuditModel, Explanation
 from modeling.models import Fit
 from modeling.queries import shown_fit
 from questions import categories, queries, values
-from questions.models import Answer, Origin, Question, State
+from questions.models import Origin, Question, State
+from questions.queries import Given
 
 MAX_CARDS = 10
 MAX_UNUSED_CARDS = 3
@@ -128,25 +129,23 @@ class Audit:
         return self.estimate - self._in_own_window(self.model.explain(others).estimate)
 
     @cached_property
-    def unused(self) -> list[Answer]:
+    def unused(self) -> list[Given]:
         """Answers that play no part at all, those that people would expect to matter first."""
-        given = queries.answers_of(self.household).filter(
-            state=State.ANSWERED, question__in=queries.open_questions()
-        )
         in_model = {term.question for term in self.model.terms}
+        given = [each for each in self._given if each.value is not None]
         return sorted(
-            given.exclude(question__key__in=in_model)
-            .select_related("question")
-            .order_by("question"),
-            key=lambda each: (
-                not each.question.restates_usage,
-                each.question.origin != Origin.EXPERT,
-            ),
+            (each for each in given if each.key not in in_model),
+            key=lambda each: (not each.restates_usage, each.origin != Origin.EXPERT, each.question),
         )
 
-    @property
-    def unused_cards(self) -> list[Answer]:
-        return self.unused[:MAX_UNUSED_CARDS]
+    @cached_property
+    def unused_cards(self) -> list[Card]:
+        shown = self.unused[:MAX_UNUSED_CARDS]
+        return [
+            Card(self._questions[each.key], each.value or 0, kwh=0)
+            for each in shown
+            if each.key in self._questions
+        ]
 
     def card_for(self, question_id: int) -> Card | None:
         return next((card for card in self.cards if card.question.pk == question_id), None)
@@ -157,24 +156,35 @@ class Audit:
         )
 
     @cached_property
+    def _given(self) -> list[Given]:
+        return queries.given_by(self.household)
+
+    @cached_property
     def _values(self) -> dict[str, float]:
-        return queries.values_of(self.household)
+        return queries.as_modelled(self._given)
 
     @cached_property
     def _settled(self) -> set[str]:
-        settled = queries.answers_of(self.household).exclude(state=State.SKIPPED)
-        reported = self.household.report_set.all()  # it was told that it won't be asked again
-        return {key for rows in (settled, reported) for (key,) in rows.values_list("question__key")}
+        """A question that it reported is skipped, but it was told that it won't be asked again."""
+        skipped = {each.question for each in self._given if each.state == State.SKIPPED}
+        reported = self.household.report_set.values_list("question", flat=True) if skipped else []
+        still_open = skipped - set(reported)
+        return {each.key for each in self._given if each.question not in still_open}
 
     @cached_property
     def _explanation(self) -> Explanation:
         return self.model.explain(self._values)
 
     @cached_property
+    def _questions(self) -> dict[str, Question]:
+        """Those on any card, unless they have closed since."""
+        keys = [*self.fit.named, *(each.key for each in self.unused[:MAX_UNUSED_CARDS])]
+        return queries.open_questions().in_bulk(keys, field_name="key")
+
+    @cached_property
     def _named(self) -> list[Question]:
-        keys = self.fit.named
-        still_open = queries.modelled_questions().in_bulk(keys, field_name="key")
-        return [still_open[key] for key in keys if key in still_open]
+        named = (self._questions[key] for key in self.fit.named if key in self._questions)
+        return [question for question in named if not question.restates_usage]
 
     def _in_own_window(self, kwh: float) -> int:
         """A home shown another window gets the model's figures at that season's level."""

@@ -14,6 +14,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from audits.models import Comparison, GroupFigures, GroupingQuestion
+from audits.queries import group_figures
 from audits.standing import Difference, Standing
 from households import privacy
 from households.models import Household
@@ -110,7 +111,7 @@ def placing_of(household: Household, standing: Standing, comparison: Comparison)
     given = dict(
         answers_of(household).filter(question__in=questions).values_list("question", "value")
     )
-    shown = list(comparison.groups.filter(last_day=standing.window.last_day))
+    shown = group_figures(comparison, standing.window.last_day)
     alike, path, answers = None, [], []
     for question in questions:
         if (value := given.get(question.pk)) is None:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
-from django.db.models import QuerySet
 
 from audits import bars as drawn
 from audits import queries
@@ -13,8 +12,7 @@ from audits.models import Span
 from audits.standing import Difference
 from audits.zooms import Zoom
 from households.models import Household
-from households.queries import participants
-from meters import extent, readings
+from meters.home import HomeReadings, readings_of
 from meters.usage import DailyUsage, Period
 
 MIN_SHARE_COMPARED = 2 / 3  # of the days
@@ -43,8 +41,8 @@ def history_of(
     household: Household, zoom: Zoom | None, day: date | None, *, newest: date | None = None
 ) -> History | None:
     """By default the newest month, or with only bills the newest year. None without readings."""
-    home = participants().filter(pk=household.pk)
-    if (span := extent.span_of(home)) is None:
+    home = readings_of(household)
+    if (span := home.span()) is None:
         return None
     if zoom is None or day is None:
         zoom, day = _first_sight(home, newest or span.last_day, zoom, day)
@@ -54,10 +52,10 @@ def history_of(
         zoom.around(period.start - zoom.a_year),
     )
     first = last_year.start if span.start < last_year.end else before.start
-    usage = readings.daily_usage(home, Period(first, period.end))
+    usage = home.daily(Period(first, period.end))
     sent = None
-    if extent.any_sent_out(home, period):
-        sent = readings.daily_usage(home, period, sent_out=True)
+    if home.sent_any_out(period):
+        sent = home.daily(period, sent_out=True)
 
     measured = period.cut_to(span)
     from_bills = bool(usage.is_billed(period)[0])
@@ -89,10 +87,10 @@ def history_of(
 
 
 def _first_sight(
-    home: QuerySet[Household], newest: date, zoom: Zoom | None, day: date | None
+    home: HomeReadings, newest: date, zoom: Zoom | None, day: date | None
 ) -> tuple[Zoom, date]:
     """Ends where the readings do, passing over a last day that has only begun."""
-    last_days = readings.daily_usage(home, Period.window_to(newest, days=2))
+    last_days = home.daily(Period.window_to(newest, days=2))
     zoom = zoom or (Zoom.YEAR if last_days.from_bills[0, -1] else Zoom.MONTH)
     last_day = last_days.period.last_day - timedelta(not last_days.has_day[0, -1])
     return zoom, day or last_day - timedelta(DAYS_WORTH_SHOWING[zoom] - 1)
@@ -113,9 +111,9 @@ def _change(
 
 
 def _neighbours(
-    home: QuerySet[Household], period: Period, span: Period
+    home: HomeReadings, period: Period, span: Period
 ) -> tuple[date | None, date | None]:
     """The nearest days with readings, before the period and after it."""
-    before = span.start < period.start and extent.span_of(home, Period(span.start, period.start))
-    after = span.end > period.end and extent.span_of(home, Period(period.end, span.end))
+    before = span.start < period.start and home.span(Period(span.start, period.start))
+    after = span.end > period.end and home.span(Period(period.end, span.end))
     return before.last_day if before else None, after.start if after else None

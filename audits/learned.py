@@ -1,5 +1,6 @@
 """What the study has learned: supported findings only, in words for anyone."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -34,8 +35,7 @@ class Finding:
 
 def findings() -> list[Finding]:
     """The widest gap first. They never come from the paper's method, which also reports noise."""
-    fit = newest_fit(Study.AuditMethod.SCREENED)
-    contrasts = fit.contrasts if fit else []
+    contrasts = _contrasts()
     keys = [each.question for each in contrasts]
     still_open = queries.modelled_questions().in_bulk(keys, field_name="key")
     return [
@@ -43,6 +43,16 @@ def findings() -> list[Finding]:
         for each in contrasts
         if each.question in still_open
     ]
+
+
+def count_besides(keys: Collection[str]) -> int:
+    others = {each.question for each in _contrasts()}.difference(keys)
+    return queries.modelled_questions().filter(key__in=others).count()
+
+
+def _contrasts() -> list[Contrast]:
+    fit = newest_fit(Study.AuditMethod.SCREENED)
+    return fit.contrasts if fit else []
 
 
 def _finding(contrast: Contrast, question: Question) -> Finding:

@@ -35,21 +35,28 @@ def news_for(household: Household) -> News:
     heard = Heard.objects.filter(household=household).first() or Heard()
     new = queries.opened_since_last_visit(household).order_by("-is_pinned", "-priority", "pk")
     return News(
-        audit_is_ready=not heard.saw_audit and with_an_audit().filter(pk=household.pk).exists(),
+        audit_is_ready=not heard.saw_audit and _telling_answers(household).exists(),
         questions=list(new.values_list("pk", flat=True)),
-        findings=sum(each.question.key not in heard.findings for each in learned.findings()),
-        own_questions=list(
-            queries.posed_by(household).filter(has_news_for_author=True)[:MAX_OWN_QUESTIONS]
-        ),
+        findings=learned.count_besides(heard.findings),
+        own_questions=_own_questions(household),
     )
+
+
+def _own_questions(household: Household) -> list[Question]:
+    if not household.questions.filter(has_news_for_author=True).exists():
+        return []
+    return list(queries.posed_by(household).filter(has_news_for_author=True)[:MAX_OWN_QUESTIONS])
 
 
 def with_an_audit() -> QuerySet[Household]:
     """The homes that have answered something that the audit names."""
+    return participants().filter(Exists(_telling_answers(OuterRef("pk"))))
+
+
+def _telling_answers(household: Household | OuterRef) -> QuerySet[Answer]:
     fit = shown_fit()
     named = queries.modelled_questions().filter(key__in=fit.named if fit else [])
-    answers = Answer.objects.filter(household=OuterRef("pk"), question__in=named)
-    return participants().filter(Exists(answers.filter(state=State.ANSWERED)))
+    return Answer.objects.filter(household=household, question__in=named, state=State.ANSWERED)
 
 
 def note_audit_seen(household: Household) -> None:

@@ -57,6 +57,8 @@ def refresh() -> Comparison:
 
 def _up_to(last_day: date, *, after: date = date.min) -> Iterator[Figures]:
     days = min(PREPARED_DAYS, (last_day - after).days + LONGEST_MONTH)
+    if span := extent.span():  # a month that only began in it may still be covered well enough
+        days = min(days, (last_day - span.start).days + LONGEST_MONTH)
     usage = readings.daily_usage(participants(), Period.window_to(last_day, days))
     return (each for each in _all_figures(usage) if each and each.last_day > after)
 

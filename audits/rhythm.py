@@ -6,9 +6,9 @@ from datetime import date
 import numpy as np
 
 from households.models import Household
-from households.queries import participants
-from meters.curves import by_the_clock, curves
+from meters.curves import by_the_clock
 from meters.formats.clock import HOUR
+from meters.home import readings_of
 from meters.usage import Floats, Period
 
 FEWEST_DAYS = 5
@@ -33,7 +33,7 @@ class Rhythm:
 def rhythm_of(household: Household, last_day: date) -> Rhythm | None:
     """From the whole days of four weeks. None without enough readings by the hour."""
     period = Period.window_to(last_day)
-    found = curves(participants().filter(pk=household.pk), period)
+    found = readings_of(household).curves(period)
     days = zip(period.days, by_the_clock(found, period, HOUR), strict=True)
     hours = {day: kwh for day, kwh in days if not np.isnan(kwh).any()}
     if len(hours) < FEWEST_DAYS or not (kwh := np.array(list(hours.values()))).any():

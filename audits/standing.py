@@ -10,8 +10,7 @@ from typing import Self
 from audits import queries
 from audits.models import Comparison, PeerFigures, Span
 from households.models import Household
-from households.queries import participants
-from meters import extent, readings
+from meters.home import readings_of
 from meters.usage import WINDOW_DAYS, DailyUsage, Period
 
 HISTORY_DAYS = 400
@@ -75,10 +74,9 @@ class Standing:
 
 def own_usage(household: Household) -> DailyUsage | None:
     """A little over a year, up to the newest reading. A stray one years later is passed over."""
-    home = participants().filter(pk=household.pk)
-    newest_stretch, before = None, date.max
-    while newest := extent.newest_days(home, before=before).get(household.pk):
-        usage = readings.daily_usage(home, Period.window_to(newest, HISTORY_DAYS))
+    home, newest_stretch, before = readings_of(household), None, date.max
+    while span := home.span(Period(date.min, before)):
+        usage = home.daily(Period.window_to(span.last_day, min(HISTORY_DAYS, len(span))))
         if _latest_window_end(usage):
             return usage
         newest_stretch, before = newest_stretch or usage, usage.period.start

@@ -14,7 +14,7 @@ from households import privacy
 from households.access import for_household
 from households.models import Household
 from households.queries import household_of
-from meters.queries import published_imports
+from meters.home import readings_of
 from questions import subjects, values
 from questions.queries import own_event, unseen_questions
 from trials import quizzes, taking_part
@@ -26,12 +26,13 @@ def audit(request: HttpRequest, household: Household) -> HttpResponse:
     context = shared_context(household)
     fit, standing, explained = audit_of(household)
     context |= {"fit": fit, "standing": standing, "audit": explained}
-    context["has_own_readings"] = published_imports().filter(owner=household).exists()
+    context["has_own_readings"] = readings_of(household).has_own
     if explained and explained.cards:
         news.note_audit_seen(household)
-        context["tips"] = choosing.for_cards(household)
-        context["offers_quiz"] = quizzes.invitation(household, now=timezone.now()) is not None
-        if taking_part.page_for(household, now=timezone.now()) == Page.PLAIN_AUDIT:
+        context["tips"] = choosing.for_cards(household, [card.question for card in explained.cards])
+        now = timezone.now()
+        context["offers_quiz"] = quizzes.invitation(household, now=now) is not None
+        if taking_part.page_for(household, now=now) == Page.PLAIN_AUDIT:
             context["cards"] = sorted(explained.cards, key=lambda card: -abs(card.kwh))
             return render(request, "audits/plain.html", context)
     return render(request, "audits/audit.html", context)
@@ -81,13 +82,13 @@ def what_if(request: HttpRequest, household: Household, question_id: int) -> Htt
 
 
 def shared_context(household: Household) -> dict[str, Any]:
-    occupancy = household.occupancies.order_by("pk").last()
+    occupancy = next(reversed(readings_of(household).occupancies), None)
     return {
         # Read before the page's data, so that a fit in between brings a refresh.
         "edition": queries.edition(),
         "socket": "/ws/audit/",
         "has_meter": occupancy is not None and occupancy.end is None,
         "occupancy": occupancy,
-        "has_questions": unseen_questions(household).exists(),
+        "has_questions": unseen_questions(household).exists,  # asked only where it is shown
         "min_homes": privacy.MIN_HOMES,
     }

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ENERGYMINDER = [sys.executable, "-m", "energyminder"]
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
 
 
 def shared(name: str) -> Path:
@@ -28,7 +29,7 @@ def scratch_study() -> Iterator[None]:
     """Work in an empty folder, far from any real study."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ |= {"ENERGYMINDER_DATA": "data", "DATABASE_URL": "", "REDIS_URL": ""}
-        os.environ["DJANGO_SETTINGS_MODULE"] = "energyminder.settings"
+        os.environ |= {"DJANGO_SETTINGS_MODULE": "energyminder.settings", "PYTHONPATH": str(ROOT)}
         yield
 
 

@@ -32,7 +32,8 @@ class Child:
             stdin=subprocess.PIPE,
             pass_fds=shared,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # Ctrl-C is for the parent, which then stops it in order
+            # Ctrl-C is for the parent. A new session would do too, but Linux then ignores `nice`.
+            process_group=0,
         )
 
 

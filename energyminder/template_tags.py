@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import cache
+from html import escape
 
 from django import template
 from django.conf import settings
@@ -12,18 +14,19 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from energyminder import navigation
 from households import mail
-from households.charts import Value
+from households.charts import Chart, Value
 from households.models import Study, User
 
 register = template.Library()
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     sprite = static("vendor/lucide/icons.svg")
     return format_html(
@@ -140,11 +143,23 @@ def chance(p: float) -> str:
     return f"{p:.1e}".replace("e-0", "e-").replace("-", "−") if p < 0.001 else fixed(p, 4)
 
 
-@register.filter
-def cell(value: Value) -> str:
+@register.simple_tag
+def table_rows(chart: Chart) -> SafeString:
+    """As a loop in the template, a month's cells took as long as all the rest of the usage page."""
+    gap = format_html(' <span class="muted">{}</span>', _("(readings missing)"))
+    marked = format_html(" <strong>{}</strong>", _("(highlighted)"))
+    rows = (
+        f'<tr><th scope="row">{escape(label)}{gap * is_gap}{marked * is_marked}</th>'
+        f"<td>{'</td><td>'.join(escape(_cell(value)) for value in values)}</td></tr>"
+        for label, values, is_gap, is_marked in chart.rows
+    )
+    return mark_safe("\n".join(rows))
+
+
+def _cell(value: Value) -> str:
     """One of a chart's values, for its table."""
     if isinstance(value, tuple):
-        return _("%(low)s to %(high)s") % {"low": cell(value[0]), "high": cell(value[1])}
+        return _("%(low)s to %(high)s") % {"low": _cell(value[0]), "high": _cell(value[1])}
     return "–" if value is None else number_format(f"{value:z.10g}", force_grouping=True)
 
 

@@ -1,6 +1,7 @@
 """A web process: uvicorn, on a socket that several of them may share."""
 
 import gc
+import sys
 
 import uvicorn
 
@@ -18,4 +19,6 @@ def server() -> uvicorn.Server:
     )
     config.load()
     gc.freeze()  # the libraries are no garbage, and searching them would stall requests
+    # After each query a thread waits for its turn again, by default for 5 ms.
+    sys.setswitchinterval(0.0005)
     return uvicorn.Server(config)

@@ -1,7 +1,7 @@
 """A chart as plain values, for Chart.js and for the table beside it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 Look = Literal[
@@ -43,7 +43,7 @@ class Chart:
 
     @property
     def spec(self) -> dict[str, Any]:
-        return asdict(self)
+        return vars(self) | {"series": [vars(each) for each in self.series]}
 
     @property
     def rows(self) -> list[tuple[str, tuple[Value, ...], bool, bool]]:

@@ -10,6 +10,7 @@ from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRefresh
 
 from households import queries
+from households.memory import one_request
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -18,7 +19,7 @@ def study_middleware(get_response: Handler) -> Handler:
     """Show times in the study's zone."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        with queries.remembering_study() as study, timezone.override(study.zone):
+        with one_request(), timezone.override(queries.current_study().zone):
             return get_response(request)
 
     return middleware

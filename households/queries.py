@@ -1,6 +1,4 @@
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Collection
 
 from allauth.mfa.models import Authenticator
 from django.conf import settings
@@ -10,31 +8,20 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from households import consent
+from households.memory import once_a_request
 from households.models import ConsentText, Household, Study, User
 
 LOCAL_URL = "http://127.0.0.1:8000"
 
 
-_remembered: ContextVar[Study | None] = ContextVar("study", default=None)
-
-
+@once_a_request
 def current_study() -> Study:
-    return _remembered.get() or Study.objects.get_or_create(pk=1)[0]
+    return Study.objects.get_or_create(pk=1)[0]
 
 
 def locked_study() -> Study:
     """As it is now. Others who ask for it wait until this transaction ends."""
     return Study.objects.select_for_update().get_or_create(pk=1)[0]
-
-
-@contextmanager
-def remembering_study() -> Iterator[Study]:
-    """A request reads the study's row once, however many of its parts need it."""
-    earlier = _remembered.set(study := current_study())
-    try:
-        yield study
-    finally:
-        _remembered.reset(earlier)
 
 
 def current_consent_text() -> ConsentText:

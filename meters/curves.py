@@ -14,7 +14,8 @@ from meters import precedence
 from meters.days import midnights
 from meters.formats.clock import DAY, HOUR
 from meters.readings import intervals_in, stored_days
-from meters.stays import Published, by_meter, stays_of
+from meters.stays import Stay, by_meter, stays_of
+from meters.storage import Published, Storage
 from meters.usage import MIN_COVERAGE, Floats, Period
 
 STEPS = (900, 1800, HOUR)
@@ -39,7 +40,7 @@ class Curve:
 
     def kwh(self, step: int, *, sent_out: bool = False) -> Floats:
         """NaN for a gap, and where a reading is too long to say when its energy was used."""
-        edges = np.r_[np.arange(0, self.seconds, step), self.seconds]
+        edges = np.arange(0, self.seconds + step, step).clip(max=self.seconds)
         if self._is_plain and not sent_out:
             return precedence.between(self.periods, self.periods[:, 2], edges)
         energy = precedence.overlay(self.periods, edges, sent_out=sent_out)
@@ -56,14 +57,16 @@ class Curve:
         return bool(is_unbroken and (end - start).max() <= HOUR and not np.signbit(kwh).any())
 
 
-def curves(home: QuerySet[Household], period: Period) -> dict[date, Curve]:
-    return next(iter(curves_by_home(home, period).values()), {})
-
-
 def curves_by_home(homes: QuerySet[Household], period: Period) -> dict[int, dict[date, Curve]]:
+    return curves_from(stays_of(homes), Published.of(homes), period)
+
+
+def curves_from(
+    stays: list[Stay], storage: Storage, period: Period
+) -> dict[int, dict[date, Curve]]:
     edges = midnights(period.start, len(period), current_study().zone).tolist()
     by_home: dict[int, dict[date, Curve]] = defaultdict(dict)
-    days = stored_days(by_meter(stays_of(homes)), Published.of(homes), period)
+    days = stored_days(by_meter(stays), storage, period)
     for stay, day, versions in sorted(days, key=lambda each: each[0].is_own):
         start, end = edges[(day - period.start).days :][:2]
         curve, found = Curve(start, end - start, intervals_in(versions)), by_home[stay.home]

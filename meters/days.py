@@ -13,6 +13,7 @@ from meters.formats.spill import is_ascending
 
 # Seconds count from the day's own start. The rest is as in `meters.formats.rows`.
 PACKED = np.dtype([("start", "<i4"), ("end", "<i4"), ("kwh", "<f4"), ("marks", "u1")])
+UNPACKED = np.dtype([(name, np.float64) for name in ("start", "end", "kwh", "marks")])
 
 
 def midnights(first: date, days: int, zone: ZoneInfo) -> NDArray[np.int64]:
@@ -61,8 +62,7 @@ def cut_into_days(rows: pd.DataFrame, zone: ZoneInfo) -> pd.DataFrame:
 
 def unpack(intervals: bytes | memoryview) -> NDArray[np.float64]:
     """Rows of start, end, kWh and marks."""
-    packed = np.frombuffer(intervals, PACKED)
-    return np.column_stack([packed[name] for name in ("start", "end", "kwh", "marks")])
+    return np.frombuffer(intervals, PACKED).astype(UNPACKED).view(np.float64).reshape(-1, 4)
 
 
 def _pieces(rows: pd.DataFrame, edges: NDArray[np.int64]) -> pd.DataFrame:

@@ -1,20 +1,22 @@
-"""Which days have readings: the study's, a home's, and those that most homes share."""
+"""Which days have readings: the study's, each home's, and those that most homes share."""
 
 from datetime import date, timedelta
+from itertools import chain, repeat
 
-from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Length
 
 from households.models import Household
 from meters.days import PACKED
 from meters.models import Bill, Meter, MeterDay, Occupancy
 from meters.readings import daily_usage
-from meters.stays import Published, holdings
-from meters.usage import Period
+from meters.stays import holdings
+from meters.storage import Published
+from meters.usage import ALWAYS, Period
 
+FIRST_SEARCHED_DAYS = 3  # with a nightly feed, it is nearly always among these
 SEARCHED_DAYS = 45
 READINGS_IN_A_FINE_DAY = 20
-ALWAYS = Period(date.min, date.max)
 
 
 def span() -> Period | None:
@@ -25,9 +27,9 @@ def span() -> Period | None:
     return _period_of([*days.values(), *bills.values()])
 
 
-def span_of(households: QuerySet[Household], within: Period = ALWAYS) -> Period | None:
-    """From their first reading in that period to their last."""
-    days, bills = _within_stay(households, within)
+def span_of(households: QuerySet[Household]) -> Period | None:
+    """From their first reading to their last."""
+    days, bills = _within_stay(households, ALWAYS)
     found = holdings(
         households,
         first_day=_first(days, "day"),
@@ -35,8 +37,7 @@ def span_of(households: QuerySet[Household], within: Period = ALWAYS) -> Period 
         last_day=_first(days, "-day"),
         last_bill=_first(bills, "-last_day"),
     )
-    known = _period_of([day for stay in found for day in stay[-4:]])
-    return known and known.cut_to(within)
+    return _period_of([day for stay in found for day in stay[-4:]])
 
 
 def sends_energy_out() -> bool:
@@ -44,13 +45,6 @@ def sends_energy_out() -> bool:
         MeterDay.objects.filter(export_kwh__gt=0).exists()
         or Bill.objects.filter(is_export=True).exists()
     )
-
-
-def any_sent_out(households: QuerySet[Household], period: Period) -> bool:
-    days, bills = _within_stay(households, period)
-    days, bills = days.filter(export_kwh__gt=0), bills.filter(is_export=True)
-    found = holdings(households, by_day=Exists(days), by_bill=Exists(bills))
-    return any(any(stay[-2:]) for stay in found)
 
 
 def newest_days(households: QuerySet[Household], *, before: date = date.max) -> dict[int, date]:
@@ -100,8 +94,9 @@ def newest_common_day(households: QuerySet[Household]) -> date | None:
         newest = newest_days(households)
     homes = len(newest)
     fullest, most = None, 0
+    lengths = chain([FIRST_SEARCHED_DAYS], repeat(SEARCHED_DAYS))
     while newest:
-        period = Period.window_to(max(newest.values()), SEARCHED_DAYS)
+        period = Period.window_to(max(newest.values()), next(lengths))
         counts = daily_usage(households, period).has_day.sum(axis=0)
         for count, day in zip(counts[::-1], reversed(period.days), strict=True):
             if count > homes / 2:

@@ -12,7 +12,8 @@ from meters import extent, queries
 from meters.models import Checkup, Health
 from meters.plausibility import is_too_large
 from meters.readings import METERS_IN_A_QUERY, usage_of
-from meters.stays import Published, Stay
+from meters.stays import Stay
+from meters.storage import Published
 from meters.usage import MIN_COVERAGE, Floats, Period
 
 CHECKED_DAYS = 90

@@ -9,10 +9,10 @@ from households.models import Household
 from households.queries import current_study
 from meters import precedence
 from meters.days import midnights
-from meters.extent import ALWAYS
 from meters.readings import intervals_in, stored_bills, stored_days
-from meters.stays import Published, by_meter, stays_of
-from meters.usage import Floats
+from meters.stays import by_meter, stays_of
+from meters.storage import Published
+from meters.usage import ALWAYS, Floats
 
 HEADER = ["meter", "start", "end", "kwh"]
 

@@ -41,9 +41,9 @@ def between(pieces: Floats, amounts: NDArray[Any], edges: Floats) -> Floats:
     """Share out each piece's amount by time, and sum between consecutive edges."""
     if not len(pieces):
         return np.zeros(len(edges) - 1)
-    running = np.r_[0, amounts.cumsum()]
-    at_both_ends = np.column_stack([running[:-1], running[1:]])
-    return np.diff(np.interp(edges, pieces[:, :2].ravel(), at_both_ends.ravel()))
+    at_both_ends = np.concatenate([[0], amounts.cumsum().repeat(2)[:-1]])
+    running = np.interp(edges, pieces[:, :2].ravel(), at_both_ends)
+    return running[1:] - running[:-1]
 
 
 def overlay(periods: Floats, edges: Floats, *, sent_out: bool = False) -> Energy:

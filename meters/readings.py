@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -14,14 +12,13 @@ from households.models import Household
 from households.queries import current_study
 from meters import precedence
 from meters.days import day_of, midnights, unpack
-from meters.models import Bill, MeterDay
 from meters.precedence import Energy
-from meters.stays import Published, Stay, Stays, by_meter, stays_of
+from meters.stays import Stay, Stays, by_meter, stays_of
+from meters.storage import Published, Storage, Version
 from meters.usage import MIN_COVERAGE, DailyUsage, Floats, Period
 
 METERS_IN_A_QUERY = 500
 HOME_DAYS_IN_A_BATCH = 500_000
-DAY_FIELDS = ["import_kwh", "export_kwh", "import_seconds", "has_estimates", "intervals"]
 
 
 def daily_usage(
@@ -29,14 +26,18 @@ def daily_usage(
 ) -> DailyUsage:
     """Energy taken from the grid or, with `sent_out`, given to it."""
     homes = list(households.order_by("pk").values_list("pk", flat=True))
-    stays, published = stays_of(households), Published.of(households)
-    usage = usage_of(
-        homes, [stay for stay in stays if not stay.is_own], published, period, sent_out
-    )
+    return usage_from(homes, stays_of(households), Published.of(households), period, sent_out)
+
+
+def usage_from(
+    homes: list[int], stays: list[Stay], storage: Storage, period: Period, sent_out: bool
+) -> DailyUsage:
+    """The utility's readings, and a home's own where those are lacking."""
+    usage = usage_of(homes, [stay for stay in stays if not stay.is_own], storage, period, sent_out)
     if own_stays := [stay for stay in stays if stay.is_own]:
         owners = sorted({stay.home for stay in own_stays}.intersection(homes))
         own, rows = (
-            usage_of(owners, own_stays, published, period, sent_out),
+            usage_of(owners, own_stays, storage, period, sent_out),
             np.searchsorted(homes, owners),
         )
         taken = precedence.takes_own(usage.coverage[rows], own.coverage)
@@ -50,7 +51,7 @@ def daily_usage(
 def usage_of(
     homes: list[int],
     stays: Iterable[Stay],
-    published: Published,
+    storage: Storage,
     period: Period,
     sent_out: bool = False,
 ) -> DailyUsage:
@@ -61,13 +62,18 @@ def usage_of(
     edges = midnights(period.start, len(period), current_study().zone).astype(float)
     day_seconds = np.diff(edges)
     metered, billed = np.zeros((2, len(Energy._fields), len(homes), len(period)))
-    meters = sorted(held)
+    meters, lengths = sorted(held), day_seconds.tolist()
     for start in range(0, len(meters), METERS_IN_A_QUERY):
         batch = {meter: held[meter] for meter in meters[start : start + METERS_IN_A_QUERY]}
-        for stay, day, versions in stored_days(batch, published, period):
-            column = (day - period.start).days
-            metered[:, rows[stay.home], column] = _energy(versions, day_seconds[column], sent_out)
-        for home, bills in _bills_for_gaps(batch, published, period, sent_out).items():
+        cells = [
+            (rows[stay.home], column, *_energy(versions, lengths[column], sent_out))
+            for stay, day, versions in stored_days(batch, storage, period)
+            for column in [(day - period.start).days]
+        ]
+        if cells:
+            row, column, *energy = np.array(cells).T
+            metered[:, row.astype(int), column.astype(int)] = energy
+        for home, bills in _bills_for_gaps(batch, storage, period, sent_out).items():
             billed[:, rows[home]] += precedence.overlay(bills, edges, sent_out=sent_out)
 
     by_day = Energy(*metered)
@@ -85,28 +91,21 @@ def in_batches(homes: Sequence[int], period: Period) -> Iterator[QuerySet[Househ
 
 
 def stored_days(
-    stays: Stays, published: Published, period: Period
-) -> Iterator[tuple[Stay, date, list[Any]]]:
+    stays: Stays, storage: Storage, period: Period
+) -> Iterator[tuple[Stay, date, list[Version]]]:
     """Each day of each stay, with what every import holds for it, oldest first."""
-    days = (
-        MeterDay.objects.filter(meter__in=stays, day__gte=period.start, day__lt=period.end)
-        .order_by("meter", "day")
-        .values_list("meter", "day", "source", *DAY_FIELDS, named=True)
-    )
-    ranks = published.ranks
-    visible = (stored for stored in days.iterator() if stored.source in ranks)
-    for (meter, day), group in groupby(visible, key=attrgetter("meter", "day")):
-        versions = sorted(group, key=lambda stored: ranks[stored.source])
+    for versions in storage.days(stays, period):
+        meter, day = versions[0][:2]
         for stay in stays[meter]:
             if stay.start <= day < stay.end:
                 yield stay, day, versions
 
 
-def intervals_in(versions: list[Any]) -> Floats:
+def intervals_in(versions: list[Version]) -> Floats:
     return np.vstack([unpack(stored.intervals) for stored in versions])
 
 
-def _energy(versions: list[Any], whole_day: float, sent_out: bool) -> Any:
+def _energy(versions: list[Version], whole_day: float, sent_out: bool) -> Any:
     """The three figures of an `Energy`."""
     newest, is_alone = versions[-1], len(versions) == 1
     if (
@@ -123,10 +122,10 @@ def _energy(versions: list[Any], whole_day: float, sent_out: bool) -> Any:
 
 
 def _bills_for_gaps(
-    stays: Stays, published: Published, period: Period, sent_out: bool
+    stays: Stays, storage: Storage, period: Period, sent_out: bool
 ) -> dict[int, Floats]:
     """What a bill leaves for its gaps depends on all of its days, also outside the period."""
-    bills = {home: np.array(rows) for home, rows in stored_bills(stays, published, period).items()}
+    bills = {home: np.array(rows) for home, rows in stored_bills(stays, storage, period).items()}
     if not bills:
         return bills
     zone, every = current_study().zone, np.vstack(list(bills.values()))
@@ -135,7 +134,7 @@ def _bills_for_gaps(
     edges = midnights(first, len(whole), zone).tolist()
     billed = {meter: of for meter, of in stays.items() if any(stay.home in bills for stay in of)}
     metered = defaultdict(list)
-    for stay, day, versions in stored_days(billed, published, whole):
+    for stay, day, versions in stored_days(billed, storage, whole):
         start, end = edges[(day - first).days], edges[(day - first).days + 1]
         metered[stay.home].append([start, end, *_energy(versions, end - start, sent_out)[:2]])
     for home in metered.keys() & bills.keys():
@@ -144,19 +143,13 @@ def _bills_for_gaps(
     return bills
 
 
-def stored_bills(
-    stays: Stays, published: Published, period: Period
-) -> dict[int, list[list[float]]]:
-    """Each home's bills, oldest first. One that spans a move holds someone else's use."""
-    bills = Bill.objects.filter(
-        meter__in=stays, last_day__gte=period.start, first_day__lt=period.end
-    )
-    ranks, by_home = published.ranks, defaultdict(list)
-    visible = (bill for bill in bills if bill.source_id in ranks)
-    for bill in sorted(visible, key=lambda bill: (ranks[bill.source_id], bill.pk)):
+def stored_bills(stays: Stays, storage: Storage, period: Period) -> dict[int, list[list[float]]]:
+    """Each home's bills, oldest first."""
+    by_home = defaultdict(list)
+    for bill in storage.bills(stays, period):
         kwh = -bill.kwh if bill.is_export else bill.kwh
         for stay in stays[bill.meter_id]:
-            if stay.start <= bill.first_day and bill.last_day < stay.end:
+            if stay.holds(bill):
                 by_home[stay.home].append(
                     [bill.start.timestamp(), bill.end.timestamp(), kwh, bill.marks]
                 )

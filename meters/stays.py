@@ -1,20 +1,15 @@
-"""Whose readings are whose, and which of the stored ones may be seen at all.
-
-The large tables are never joined. Just after an import, PostgreSQL still believes them empty,
-and the plan that it then picks for a join takes minutes.
-"""
+"""Whose readings are whose."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet, Value
+from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Coalesce
 
 from households.models import Household
-from meters.models import Import, Meter, Occupancy
+from meters.models import Bill, Meter, Occupancy
 
 
 class Stay(NamedTuple):
@@ -26,26 +21,12 @@ class Stay(NamedTuple):
     end: date
     is_own: bool = False
 
+    def holds(self, bill: Bill) -> bool:
+        """One that spans a move has someone else's use in it."""
+        return self.start <= bill.first_day and bill.last_day < self.end
+
 
 Stays = dict[int, list[Stay]]  # by meter
-
-
-@dataclass(frozen=True)
-class Published:
-    ranks: dict[int, int]  # by primary key, from the oldest
-    condition: Q  # on rows; households' imports are too many to list in a query
-
-    @classmethod
-    def of(cls, households: QuerySet[Household] | None = None) -> Self:
-        """The utility's and these households', or everyone's."""
-        imports = Import.objects.order_by("published_at")
-        if households is not None:
-            imports = imports.filter(Q(owner=None) | Q(owner__in=households))
-        found = dict(imports.values_list("pk", "published_at"))
-        ranks = {pk: rank for rank, pk in enumerate(found) if found[pk]}
-        return cls(
-            ranks, Q(source__lte=max(found, default=0)) & ~Q(source__in=found.keys() - ranks)
-        )
 
 
 def stays_of(households: QuerySet[Household]) -> list[Stay]:

@@ -41,8 +41,14 @@ class Period:
     def cut_to(self, other: "Period") -> "Period":
         return Period(max(self.start, other.start), min(self.end, other.end))
 
+    def overlaps(self, first_day: date, last_day: date) -> bool:
+        return self.start <= last_day and first_day < self.end
+
     def __len__(self) -> int:
         return (self.end - self.start).days
+
+
+ALWAYS = Period(date.min, date.max)
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class DailyUsage:
 
     def within(self, period: Period) -> "DailyUsage":
         """Only the days that both periods have."""
-        days = self._days(period)
+        days = self.columns(period)
         start = max(period.start, self.period.start)
         shared = Period(start, start + timedelta(self.kwh[:, days].shape[1]))
         flags = self.from_bills[:, days], self.from_utility[:, days]
@@ -72,14 +78,14 @@ class DailyUsage:
 
     def total(self, period: Period) -> Floats:
         """Each home's kWh, scaled up over small gaps; NaN where too much is missing."""
-        days = self._days(period)
+        days = self.columns(period)
         share = self.coverage[:, days].sum(axis=1) / len(period)
         kwh = self.kwh[:, days].sum(axis=1)
         return np.divide(kwh, share, out=np.full_like(kwh, np.nan), where=share >= MIN_COVERAGE)
 
     def kwh_a_day(self, period: Period) -> Floats:
         """Over however much of the period was measured; NaN if none was."""
-        days = self._days(period)
+        days = self.columns(period)
         kwh, measured = self.kwh[:, days].sum(axis=1), self.coverage[:, days].sum(axis=1)
         return np.divide(kwh, measured, out=np.full_like(kwh, np.nan), where=measured > 0)
 
@@ -93,8 +99,8 @@ class DailyUsage:
         return np.where(self.is_billed(period), np.nan, self.total(period))
 
     def is_billed(self, period: Period) -> Flags:
-        return np.asarray(self.from_bills[:, self._days(period)].any(axis=1))
+        return np.asarray(self.from_bills[:, self.columns(period)].any(axis=1))
 
-    def _days(self, period: Period) -> slice:
-        low, high = ((day - self.period.start).days for day in (period.start, period.end))
+    def columns(self, period: Period) -> slice:
+        low, high = (period.start - self.period.start).days, (period.end - self.period.start).days
         return slice(max(low, 0), max(high, 0))

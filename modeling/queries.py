@@ -1,6 +1,8 @@
 import hashlib
 from collections.abc import Iterable, Sequence
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from django.db.models import Max, QuerySet
 import households.queries
 import meters.queries
 import questions.queries
+from households.memory import once_a_request
 from households.models import Study
 from meters import extent, readings
 from meters.usage import OUTCOME_DAYS, Period
@@ -19,8 +22,19 @@ from questions.models import Question
 Cells = Iterable[tuple[int, int, float | None]]  # household, question and value
 
 
+@once_a_request
 def newest_fit(method: str) -> Fit | None:
-    return Fit.objects.filter(method=method).order_by("pk").last()
+    newest = Fit.objects.filter(method=method).order_by("pk").values_list("pk", "created_at")
+    while found := newest.last():
+        with suppress(Fit.DoesNotExist):  # a newer one has just replaced it
+            return _fit(*found)
+    return None
+
+
+@lru_cache(maxsize=4)
+def _fit(pk: int, created_at: datetime) -> Fit:
+    """It never changes, so a process unpacks it once."""
+    return Fit.objects.get(pk=pk, created_at=created_at)
 
 
 def shown_fit() -> Fit | None:

@@ -78,7 +78,7 @@ def undo(event: AnswerEvent, *, now: datetime) -> None:
         Answer.objects.filter(**cell).update(**restored)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def _record(
     household: Household, question: Question, state: State, value: float | None, now: datetime
 ) -> AnswerEvent:
@@ -89,5 +89,10 @@ def _record(
     repeated = Answer.objects.filter(**cell, **said).exists()
     if repeated and (event := AnswerEvent.objects.filter(**cell, **said).order_by("pk").last()):
         return event
-    Answer.objects.update_or_create(**cell, defaults={**said, "given_at": now})
+    Answer.objects.bulk_create(
+        [Answer(**cell, **said, given_at=now)],
+        update_conflicts=True,
+        unique_fields=list(cell),
+        update_fields=[*said, "given_at"],
+    )
     return AnswerEvent.objects.create(**cell, **said, given_at=now)

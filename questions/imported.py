@@ -5,21 +5,20 @@ from datetime import datetime
 
 from django.db import connection, transaction
 
+from households.bulk import insert_rows
 from households.models import Household
 from jobs.registry import Progress
 from questions.models import Answer, AnswerEvent, Source, State
 
 BATCH = 10_000
+COLUMNS = ["household_id", "question_id", "value", "state", "source", "given_at"]
 # bulk_create takes ten times as long, and SQLite lets nobody else write meanwhile.
-COLUMNS = "household_id, question_id, value, state, source, given_at"
-APPEND_EVENT = f"""
-    INSERT INTO {AnswerEvent._meta.db_table} ({COLUMNS}, is_undo)
-    VALUES (%s, %s, %s, %s, %s, %s, false)
-"""
 UPSERT_ANSWER = f"""
-    INSERT INTO {Answer._meta.db_table} ({COLUMNS}) VALUES (%s, %s, %s, %s, %s, %s)
+    INSERT INTO {Answer._meta.db_table} AS stored ({", ".join(COLUMNS)})
+    VALUES (%s, %s, %s, %s, %s, %s)
     ON CONFLICT (household_id, question_id) DO UPDATE SET value = excluded.value,
-        state = excluded.state, source = excluded.source, given_at = excluded.given_at
+        state = excluded.state, given_at = excluded.given_at
+    WHERE stored.source = excluded.source
 """
 
 
@@ -43,8 +42,10 @@ def import_answers(
     with connection.cursor() as cursor:
         for start in range(0, len(rows), BATCH):
             progress(start / len(rows))
-            for statement in (APPEND_EVENT, UPSERT_ANSWER):
-                cursor.executemany(statement, rows[start : start + BATCH])
+            batch = rows[start : start + BATCH]
+            events = [(*row, False) for row in batch]
+            insert_rows(AnswerEvent._meta.db_table, [*COLUMNS, "is_undo"], events)
+            cursor.executemany(UPSERT_ANSWER, batch)
     return len(rows)
 
 

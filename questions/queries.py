@@ -1,6 +1,6 @@
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Count, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
@@ -18,6 +18,8 @@ from questions.models import (
     State,
     Status,
 )
+
+RECENT_EVENTS = 10_000
 
 
 def open_questions() -> QuerySet[Question]:
@@ -83,11 +85,32 @@ def own_event(household: Household, number: str) -> AnswerEvent | None:
     return events.filter(pk=number).first() if re.fullmatch("[0-9]{1,18}", number) else None
 
 
+class Given(NamedTuple):
+    """A household's word on an open question."""
+
+    question: int
+    state: str
+    value: float | None
+    key: str
+    origin: str
+    restates_usage: bool
+
+
+def given_by(household: Household) -> list[Given]:
+    given = answers_of(household).filter(question__status=Status.APPROVED)
+    about = ["question__key", "question__origin", "question__restates_usage"]
+    return list(map(Given._make, given.values_list("question", "state", "value", *about)))
+
+
+def as_modelled(given: list[Given]) -> dict[str, float]:
+    return {
+        each.key: each.value for each in given if each.value is not None and not each.restates_usage
+    }
+
+
 def values_of(household: Household) -> dict[str, float]:
     """This household's answers as a model sees them."""
-    given = answers_of(household).filter(question__in=modelled_questions())
-    pairs = given.values_list("question__key", "value")
-    return {key: value for key, value in pairs if value is not None}
+    return as_modelled(given_by(household))
 
 
 def all_values() -> Iterator[tuple[int, int, float | None]]:
@@ -160,4 +183,7 @@ def untouched_by_moderators() -> QuerySet[Question]:
 def revision() -> str:
     """Changes whenever a question or an answer does."""
     questions = ever_opened().aggregate(Count("key"), Max("changed_at"))
-    return str(questions | AnswerEvent.objects.aggregate(Count("pk"), Max("pk")))
+    newest = AnswerEvent.objects.aggregate(pk=Max("pk", default=0))["pk"]
+    # The newest can commit out of order. Counting all of them would keep a core busy in a city.
+    recent = AnswerEvent.objects.filter(pk__gt=newest - RECENT_EVENTS).count()
+    return str([questions, newest, recent])

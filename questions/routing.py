@@ -11,7 +11,7 @@ from households.queries import current_study
 from questions import queries
 from questions.chances import RECENT_ANSWERS, draw
 from questions.likeness.closeness import NEAR_TWIN
-from questions.models import Likeness, Question, Showing, Source, State
+from questions.models import Likeness, Merge, Question, Showing, Source, State
 
 SITTING = timedelta(hours=1)
 ROUND = 10
@@ -75,9 +75,10 @@ def note_response(household: Household, question: Question, state: State, *, now
 
 
 def current_round(household: Household) -> Round:
-    met = queries.answers_of(household).filter(source=Source.PORTAL, question__merge=None)
-    done = met.count() % ROUND
-    return Round(done, min(ROUND, done + queries.unseen_questions(household).count()))
+    met = queries.answers_of(household).filter(source=Source.PORTAL)
+    done = met.exclude(question__in=Merge.objects.values("duplicate")).count() % ROUND
+    left = queries.unseen_questions(household).values_list("pk")[: ROUND - done]
+    return Round(done, done + len(left))
 
 
 def priorities() -> dict[str, float]:

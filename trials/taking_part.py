@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from households.memory import once_a_request
 from households.models import Household
 from trials import queries
 from trials.models import Arm, Assignment, Delivery, Departure, Page, Rollout, Trial
@@ -29,13 +30,18 @@ def trials_of(household: Household, *, now: datetime) -> list[Trial]:
 
 def page_for(household: Household, *, now: datetime) -> Page | None:
     """A trial's word comes before a rollout's, also for its control."""
+    if not _varies_pages():
+        return None
     if assignment := in_page_trial(household, now=now):
         return Page(assignment.arm.page) if assignment.arm.page else None
     today, rollouts = queries.today_at(now), _rollouts(household).exclude(arm__page="")
     return next((Page(each.arm.page) for each in rollouts if each.week_on(today) is not None), None)
 
 
+@once_a_request
 def in_page_trial(household: Household, *, now: datetime) -> Assignment | None:
+    if not _varies_pages():
+        return None
     varying = assignments(household).filter(trial__in=Arm.objects.exclude(page="").values("trial"))
     return next(
         (each for each in varying if each.trial.week_on(queries.today_at(now)) is not None), None
@@ -48,6 +54,8 @@ def deliveries(household: Household) -> QuerySet[Delivery]:
 
 def this_week(household: Household, *, now: datetime) -> list[Delivery]:
     """For the portal. What goes by email stays off it, or the channels could not be compared."""
+    if not Delivery.objects.filter(household=household, delivered_at__gt=now - SHOWN_FOR).exists():
+        return []
     recent = deliveries(household).filter(
         arm__channel=Arm.Channel.PORTAL, delivered_at__gt=now - SHOWN_FOR
     )
@@ -72,6 +80,12 @@ def hand_over(*, away_from: Household, to: Household) -> None:
     """An imported home that gets a login keeps its groups and arms. What the login had stands."""
     away_from.membership_set.exclude(grouping__members__household=to).update(household=to)
     away_from.assignment_set.exclude(trial__assignments__household=to).update(household=to)
+
+
+@once_a_request
+def _varies_pages() -> bool:
+    """Most studies never do, and are spared three larger queries on each audit."""
+    return Arm.objects.filter(page__gt="").exists()
 
 
 def _rollouts(household: Household) -> QuerySet[Rollout]:

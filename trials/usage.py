@@ -13,7 +13,8 @@ from jobs.registry import Progress
 from meters import readings
 from meters.models import Bill, Meter
 from meters.plausibility import Rulings
-from meters.stays import Published, Stay, by_meter, stays_of
+from meters.stays import Stay, by_meter, stays_of
+from meters.storage import Published
 from meters.usage import MIN_COVERAGE, DailyUsage, Period
 from modeling.methods.trials.outcomes import BASELINE_DAYS, Daily
 

@@ -9,9 +9,9 @@ import numpy as np
 from audits.models import Shape
 from audits.rhythm import NIGHT
 from households.models import Household
-from households.queries import participants
-from meters.curves import by_the_clock, curves
+from meters.curves import by_the_clock
 from meters.formats.clock import HOUR
+from meters.home import readings_of
 from meters.usage import Floats, Period
 from modeling.methods.patterns.telling import clock
 from modeling.methods.patterns.weeks import DAYS_READ, WORKDAYS, Weeks
@@ -65,7 +65,7 @@ class DayCurve:
 def curve_of(household: Household, last_day: date) -> DayCurve | None:
     """None without enough weeks by the hour."""
     period = Period.window_to(last_day, DAYS_READ)
-    days = curves(participants().filter(pk=household.pk), period)
+    days = readings_of(household).curves(period)
     weeks = Weeks.of(by_the_clock(days, period, HOUR)[None], period.start)
     if not weeks.home.size:
         return None

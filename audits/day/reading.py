@@ -11,6 +11,7 @@ from audits.day.insight import Insight
 from households.models import Household
 from households.queries import participants
 from meters import extent
+from meters.home import readings_of
 from meters.queries import rulings
 from modeling.models import Guess, Pattern, ShownGuess
 from modeling.patterns import reactions
@@ -53,7 +54,7 @@ def day_of(household: Household) -> Day:
     curve = alongside = curve_of(household, patterns[0].last_day) if patterns else None
     if curve is None:
         if (newest := extent.newest_fine_days(home).get(household.pk)) is None:
-            return Day(lack=Lack.ONLY_TOTALS if extent.newest_days(home) else Lack.NO_READINGS)
+            return Day(lack=Lack.ONLY_TOTALS if readings_of(household).span() else Lack.NO_READINGS)
         curve = curve_of(household, newest)
     if curve is None:
         return Day(lack=Lack.TOO_FEW_WEEKS)

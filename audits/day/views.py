@@ -24,11 +24,12 @@ REACTIONS = {"right": True, "wrong": False, "": None}
 def day(request: HttpRequest, household: Household) -> HttpResponse:
     # Read before the page's data, so that a fit in between brings a refresh.
     live = {"socket": "/ws/day/", "edition": queries.edition()}
+    now = timezone.now()
     views = list(View) if has_role(request.user, Role.ANALYST) else charts.FOR_HOUSEHOLDS
-    if (page := taking_part.page_for(household, now=timezone.now())) and page.day_view:
+    if (page := taking_part.page_for(household, now=now)) and page.day_view:
         views = [View(page.day_view)]
     view = next((each for each in views if each == request.GET.get("view")), views[0])
-    found = show_day(household, now=timezone.now())
+    found = show_day(household, now=now)
     context = {
         "day": found,
         "views": views,
@@ -36,7 +37,7 @@ def day(request: HttpRequest, household: Household) -> HttpResponse:
         "cards": [(insight, charts.of_insight(insight, view)) for insight in found.insights],
         "chart": found.curve
         and charts.of_curve(found.curve, view if view in charts.LOOKS else View.BARS, []),
-        "offers_quiz": found.insights and quizzes.invitation(household, now=timezone.now()),
+        "offers_quiz": found.insights and quizzes.invitation(household, now=now),
         "tips": choosing.the_few(choosing.fitting(household, found)),
         "has_marks": household.tipmark_set.exists(),
     }

@@ -67,10 +67,12 @@ def about_audit(audit: Audit, rng: Random) -> list[Item]:
             rng,
         ),
     ]
-    if audit.unused:
+    if audit.unused_cards:
         text = _("Which of these answers plays no part in your estimate?")
         used = [card.question.text for card in cards[:2]]
-        items.append(_choice(Topic.INTERPRETATION, text, audit.unused[0].question.text, used, rng))
+        items.append(
+            _choice(Topic.INTERPRETATION, text, audit.unused_cards[0].question.text, used, rng)
+        )
     return items
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from audits.day.reading import Day
@@ -13,7 +13,7 @@ from audits.models import Shape, Tip
 from audits.tips import ties
 from households.models import Household
 from questions import values
-from questions.models import State
+from questions.models import Question, State
 from questions.queries import answers_of
 
 FEW = 4
@@ -39,9 +39,12 @@ def library() -> QuerySet[Tip]:
     return Tip.objects.select_related("question__merge__into").order_by("pk")
 
 
-def fitting(household: Household, day: Day) -> list[Advice]:
+def fitting(household: Household, day: Day, among: Q | None = None) -> list[Advice]:
     """Without those that the home has marked. Habits lead, and subjects take turns."""
-    tips = list(library().filter(is_active=True).exclude(marks__household=household))
+    if not (tips := list(library().filter(among or Q(), is_active=True))):
+        return []
+    marked = set(household.tipmark_set.values_list("tip", flat=True))
+    tips = [tip for tip in tips if tip.pk not in marked]
     found = sorted(
         [*_by_shape(tips, day), *_by_question(tips, household, day)],
         key=lambda advice: (advice.ground, advice.tip.pk),
@@ -62,9 +65,10 @@ def the_few(advice: list[Advice]) -> list[Advice]:
     return (habits + investments)[:FEW]
 
 
-def for_cards(household: Household) -> dict[int | None, Advice]:
-    """The first tip for each question that the home has answered."""
-    return {advice.question_id: advice for advice in reversed(fitting(household, Day()))}
+def for_cards(household: Household, questions: list[Question]) -> dict[int | None, Advice]:
+    """The first tip for each of these, if the home has answered it."""
+    about = Q(question__in=questions) | Q(question__merge__into__in=questions)
+    return {advice.question_id: advice for advice in reversed(fitting(household, Day(), about))}
 
 
 def _by_shape(tips: Iterable[Tip], day: Day) -> Iterator[Advice]:

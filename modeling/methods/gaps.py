@@ -8,6 +8,7 @@ from modeling.methods.survey import Floats, Indices
 
 EM_ROUNDS = 12
 SHRINKAGE = 0.04
+MOST_HOMES = 4000  # a larger sample takes longer, and gives no better audit
 BATCH_CELLS = 2_000_000
 
 
@@ -16,6 +17,8 @@ def estimate_covariance(scores: Floats) -> Floats:
 
     Shrinking in every round pulls hardest on the pairs that few homes answered together.
     """
+    if len(scores) > MOST_HOMES:
+        scores = scores[np.random.default_rng(0).choice(len(scores), MOST_HOMES, replace=False)]
     homes, width = scores.shape
     covariance = np.eye(width)
     for _ in range(EM_ROUNDS):
@@ -28,7 +31,10 @@ def estimate_covariance(scores: Floats) -> Floats:
 
 def fill_gaps(scores: Floats, covariance: Floats) -> Floats:
     """Replace each NaN by its conditional mean given the rest of its row."""
-    weights, _ = _condition(scores, covariance)
+    weights = np.zeros_like(scores)
+    for rows, answered in _batches(scores):
+        known = covariance[answered[:, :, None], answered[:, None, :]]
+        weights[rows, answered] = np.linalg.solve(known, scores[rows, answered][..., None])[..., 0]
     return np.where(np.isnan(scores), weights @ covariance, scores)
 
 

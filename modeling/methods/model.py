@@ -56,10 +56,10 @@ class AuditModel:
         return list(dict.fromkeys(term.question for term in self.terms if term.selected))
 
     def predict(self, answers: pd.DataFrame) -> Floats:
-        return self._to_kwh(self._contributions(answers).sum(axis=1))
+        return self._to_kwh(self._contributions(self._values(answers)).sum(axis=1))
 
     def explain(self, answers: Mapping[str, float]) -> Explanation:
-        parts = self._contributions(pd.DataFrame([answers]))[0]
+        parts = self._contributions(self._one_home(answers))[0]
         total = parts.sum()
         if self.squared:
             # The Shapley value of c in (a + Σc)² is c(2a + Σc). A root cannot fall below zero.
@@ -79,12 +79,20 @@ class AuditModel:
         told = reach[known] @ np.linalg.solve(covariance[np.ix_(known, known)], reach[known])
         return float(told / (weights @ reach))
 
-    def _contributions(self, answers: pd.DataFrame) -> Floats:
+    def _values(self, answers: pd.DataFrame) -> Floats:
         if not self.terms:
             return np.zeros((len(answers), 0))
-        values = feature_matrix(
-            answers, [Feature(term.question, term.option) for term in self.terms]
-        )
+        return feature_matrix(answers, [Feature(term.question, term.option) for term in self.terms])
+
+    def _one_home(self, answers: Mapping[str, float]) -> Floats:
+        """As `_values`. A page cannot spare the milliseconds that a frame costs."""
+        given = np.array([answers.get(term.question, np.nan) for term in self.terms], dtype=float)
+        option = np.array([term.option for term in self.terms], dtype=float)
+        return np.where(np.isnan(option) | np.isnan(given), given, given == option)[None]
+
+    def _contributions(self, values: Floats) -> Floats:
+        if not self.terms:
+            return values
         low, high, centre, scale, weight = np.array(
             [(term.low, term.high, term.centre, term.scale, term.weight) for term in self.terms]
         ).T

@@ -39,7 +39,7 @@ class Fit(models.Model):
     def model(self) -> AuditModel:
         return AuditModel.from_json(self.numbers)
 
-    @property
+    @cached_property
     def contrasts(self) -> list[Contrast]:
         return cattrs.structure(self.comparisons, list[Contrast])
 
@@ -47,7 +47,7 @@ class Fit(models.Model):
     def can_be_shown(self) -> bool:
         return self.verdict == self.Verdict.FOUND and self.passes_gate
 
-    @property
+    @cached_property
     def named(self) -> list[str]:
         """What a home's audit may name. An effect is a statistic about those who answered."""
         if not self.can_be_shown:

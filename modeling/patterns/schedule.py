@@ -2,8 +2,6 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Max
-
 from modeling.models import PatternRun
 from modeling.queries import digest, usage_revision
 from questions.models import AnswerEvent
@@ -18,7 +16,7 @@ REST_BEFORE_ANSWERS = 4
 def revision() -> str:
     """Changes whenever a yes/no question, or an answer to one, does."""
     asked = yes_no_questions().order_by("pk")
-    answers = AnswerEvent.objects.filter(question__in=asked).aggregate(Count("pk"), Max("pk"))
+    answers = AnswerEvent.objects.filter(question__in=asked).order_by("pk").values("pk").last()
     return digest(map(str, [list(asked.values_list("pk", flat=True)), answers]))
 
 

@@ -137,16 +137,18 @@ def _show(
     **details: object,
 ) -> HttpResponse:
     answers = queries.answers_to_review(household)
+    states = dict(answers.values_list("question", "state"))
+    is_met = question and question.pk in states
     context = {
         "question": question,
-        "current": question and answers.filter(question=question).first(),
+        "current": answers.filter(question=question).first() if is_met else None,
         "was_closed": "closed" in request.GET,
         "typed": request.POST.get("value", ""),
         "round": upcoming or routing.current_round(household),
         "route": Route.of(request),
         "last": _last_event(request, household),
-        "answered": answers.filter(state=State.ANSWERED).count(),
-        "skipped": answers.filter(state=State.SKIPPED).exists(),
+        "answered": list(states.values()).count(State.ANSWERED),
+        "skipped": State.SKIPPED in states.values(),
     }
     return render(request, "questions/answer.html", context | details)
 

@@ -100,7 +100,7 @@ def test_it_shows_what_is_not_used_and_the_operators_note(client, study, househo
     answer(household, sauna=1, decoy_0=1, bill=1)
     settle(outside_factors="February was <cold>.")
     response = client.get("/audit/")
-    assert [each.question.key for each in response.context["audit"].unused] == ["bill", "decoy_0"]
+    assert [each.key for each in response.context["audit"].unused] == ["bill", "decoy_0"]
     assert "February was &lt;cold&gt;." in response.text
 
 
