@@ -1,6 +1,10 @@
 """The usage page's charts."""
 
+from datetime import datetime
+from functools import lru_cache
+
 from django.utils.formats import date_format
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from audits.groups import Alike
@@ -43,7 +47,7 @@ def of_history(history: History, against: Against) -> Chart | None:
         Zoom.WEEK: (_("Day"), "D j"),
         Zoom.DAY: (_("From"), "H:i"),
     }[history.zoom]
-    labels = [date_format(bar.start, spelling) for bar in bars]
+    labels = [_label(bar.start.replace(tzinfo=None), spelling, get_language()) for bar in bars]
     gaps = [place for place, bar in enumerate(bars) if bar.is_gap]
     return Chart("history", heading, labels, series, gaps=gaps) if bars else None
 
@@ -64,6 +68,12 @@ def typical_day(rhythm: Rhythm) -> Chart:
     ]
     series = [Series(label, look, kwh) for label, look, kwh in days if kwh]
     return Chart("typical", _("From"), [f"{hour:02}:00" for hour in range(24)], series)
+
+
+@lru_cache(maxsize=2000)
+def _label(start: datetime, spelling: str, language: str) -> str:
+    """Most homes look at the same month."""
+    return date_format(start, spelling)
 
 
 def _lines(history: History) -> dict[Against, list[Series]]:

@@ -6,7 +6,8 @@ is compared with the narrowest of its groups that passed the privacy gate.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -82,7 +83,7 @@ def revision() -> str:
     """It moves only every few answers, so that no single one shows in an average."""
     questions = picked_questions()
     answers = privacy.blurred_count(_answers_to(questions).count())
-    return repr([answers, *((each.key, each.version, each.options) for each in questions)])
+    return repr([answers, *((each.key, each.changed_at) for each in questions)])
 
 
 def sorting_of(homes: list[int]) -> Sorting:
@@ -106,7 +107,7 @@ def figures(
 
 
 def placing_of(household: Household, standing: Standing, comparison: Comparison) -> Placing:
-    if not (questions := picked_questions()):
+    if not (questions := _picked_for(comparison.pk, comparison.created_at)):
         return Placing(None, None, is_too_rare=False)
     given = dict(
         answers_of(household).filter(question__in=questions).values_list("question", "value")
@@ -135,6 +136,12 @@ def described(group: GroupFigures, questions: Sequence[Question]) -> list[str]:
         if _stored(question, value) == answer
     ]
     return words if len(words) == len(group.answers) else []
+
+
+@lru_cache(maxsize=2)
+def _picked_for(comparison: int, created_at: datetime) -> list[Question]:
+    """Any change to them brings another comparison, so pages read them once for each."""
+    return picked_questions()
 
 
 def _answers_to(questions: Sequence[Question]) -> QuerySet[Answer]:

@@ -100,10 +100,13 @@ def _change(
     zoom: Zoom, usage: DailyUsage, measured: Period, by: relativedelta
 ) -> Difference | None:
     """Between the days that both periods have. A bill says nothing about a day or a week."""
+    if measured.last_day - by < usage.period.start:
+        return None
     is_known = usage.has_day[0] & ~(usage.from_bills[0] & (zoom in (Zoom.WEEK, Zoom.DAY)))
     days = zip(usage.period.days, usage.kwh[0], usage.coverage[0], is_known, strict=True)
     kwh = {day: used / share for day, used, share, known in days if known}
-    pairs = [(kwh[day], kwh[day - by]) for day in measured.days if day in kwh and day - by in kwh]
+    earlier = {day: day - by for day in measured.days if day in kwh}
+    pairs = [(kwh[day], kwh[then]) for day, then in earlier.items() if then in kwh]
     if len(pairs) < MIN_SHARE_COMPARED * len(measured):
         return None
     now, then = map(sum, zip(*pairs, strict=True))

@@ -46,8 +46,7 @@ def findings() -> list[Finding]:
 
 
 def count_besides(keys: Collection[str]) -> int:
-    others = {each.question for each in _contrasts()}.difference(keys)
-    return queries.modelled_questions().filter(key__in=others).count()
+    return len({each.question for each in _contrasts()}.difference(keys))
 
 
 def _contrasts() -> list[Contrast]:

@@ -23,6 +23,7 @@ class Household(FastHttpUser):
         self.household, session = SESSIONS.popitem()
         self.cookies = {"sessionid": session}
         self.random = random.Random(self.household)
+        self.read()  # locust starts several in the very same millisecond
 
     @task
     def sitting(self) -> None:

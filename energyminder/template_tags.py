@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from html import escape
 
 from django import template
@@ -12,7 +12,7 @@ from django.conf import settings
 from django.template import Context
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.formats import number_format
+from django.utils.formats import get_format, number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
@@ -148,19 +148,21 @@ def table_rows(chart: Chart) -> SafeString:
     """As a loop in the template, a month's cells took as long as all the rest of the usage page."""
     gap = format_html(' <span class="muted">{}</span>', _("(readings missing)"))
     marked = format_html(" <strong>{}</strong>", _("(highlighted)"))
+    marks = {",": get_format("THOUSAND_SEPARATOR"), ".": get_format("DECIMAL_SEPARATOR")}
+    cell = partial(_cell, marks=str.maketrans(marks))
     rows = (
         f'<tr><th scope="row">{escape(label)}{gap * is_gap}{marked * is_marked}</th>'
-        f"<td>{'</td><td>'.join(escape(_cell(value)) for value in values)}</td></tr>"
+        f"<td>{'</td><td>'.join(map(cell, values))}</td></tr>"
         for label, values, is_gap, is_marked in chart.rows
     )
     return mark_safe("\n".join(rows))
 
 
-def _cell(value: Value) -> str:
-    """One of a chart's values, for its table."""
+def _cell(value: Value, marks: dict[int, str]) -> str:
     if isinstance(value, tuple):
-        return _("%(low)s to %(high)s") % {"low": _cell(value[0]), "high": _cell(value[1])}
-    return "–" if value is None else number_format(f"{value:z.10g}", force_grouping=True)
+        low, high = (_cell(end, marks) for end in value)
+        return escape(_("%(low)s to %(high)s")) % {"low": low, "high": high}
+    return "–" if value is None else f"{value:z,.10g}".translate(marks)
 
 
 @register.filter

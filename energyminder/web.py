@@ -4,6 +4,7 @@ import gc
 import sys
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 
 def server() -> uvicorn.Server:
@@ -18,6 +19,7 @@ def server() -> uvicorn.Server:
         ws_max_size=1024,
     )
     config.load()
+    threadpool_limits(1)  # for a page's small matrices, BLAS' other threads would only spin
     gc.freeze()  # the libraries are no garbage, and searching them would stall requests
     # After each query a thread waits for its turn again, by default for 5 ms.
     sys.setswitchinterval(0.0005)

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable
 from datetime import date, timedelta
-from functools import cached_property
 from typing import NamedTuple
+
+from django.utils.functional import cached_property
 
 from households.memory import once_a_request
 from households.models import Household

@@ -1,8 +1,8 @@
 """One guess, as its home is told of it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from audits.day.curve import DayCurve

@@ -3,7 +3,8 @@
 import math
 from base64 import b64encode
 from dataclasses import dataclass
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from households import privacy
 from households.charts import Chart

@@ -1,10 +1,10 @@
 from datetime import date
-from functools import cached_property
 
 import cattrs
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from households.models import User

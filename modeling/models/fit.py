@@ -1,8 +1,7 @@
-from functools import cached_property
-
 import cattrs
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from households import privacy

@@ -1,8 +1,7 @@
-from functools import cached_property
-
 import cattrs
 from django.db import models
 from django.db.models import Q
+from django.utils.functional import cached_property
 
 from households.models import Household
 from meters.usage import Floats, Period

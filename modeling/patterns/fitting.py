@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 
 import cattrs
 import pandas as pd
 from django.db import transaction
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from households import privacy
 from households.queries import participants

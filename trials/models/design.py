@@ -1,13 +1,13 @@
 import re
 import secrets
 from datetime import date, timedelta
-from functools import cached_property
 
 import cattrs
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext.db.models import TypedModelMeta
 
