@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import date, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.functional import cached_property
@@ -55,15 +57,12 @@ class Audit:
     household: Household
     fit: Fit
     fitted: PeerFigures  # the participants, in the window that the model was fitted on
-    standing: Standing | None  # the home, where it can be compared with others
+    peers: PeerFigures  # and in the window that the home is shown
+    standing: Standing | None = None  # the home, where it can be compared with others
 
     @property
     def model(self) -> AuditModel:
         return self.fit.model
-
-    @property
-    def peers(self) -> PeerFigures:
-        return self.standing.peers if self.standing and self.standing.peers else self.fitted
 
     @property
     def average(self) -> int:
@@ -208,5 +207,25 @@ def audit_of(household: Household) -> Outcome:
     fitted = window_figures(comparison, last_day) if last_day else None
     if not (fit and fitted and fit.can_be_shown):
         return Outcome(fit, standing, None)
-    comparable = standing if standing and standing.peers else None
-    return Outcome(fit, standing, Audit(household, fit, fitted, comparable))
+    if standing and standing.peers:
+        return Outcome(fit, standing, Audit(household, fit, fitted, standing.peers, standing))
+    return Outcome(fit, standing, Audit(household, fit, fitted, fitted))
+
+
+def estimate_of(household: Household) -> Audit | None:
+    """The audit without the home's meter, for beside every question."""
+    fit, comparison = shown_fit(), newest_comparison()
+    if not (fit and fit.last_day and fit.can_be_shown and comparison):
+        return None
+    if (fitted := window_figures(comparison, fit.last_day)) is None:
+        return None
+    own_day = _day_shown(household.pk, comparison.created_at, fit.last_day)
+    return Audit(household, fit, fitted, window_figures(comparison, own_day) or fitted)
+
+
+@lru_cache(maxsize=5000)
+def _day_shown(household: int, compared_at: datetime, fitted_day: date) -> date:
+    """New readings bring a new comparison, so a sitting reads the home's meter about once."""
+    usage = own_usage(Household(pk=household))
+    standing = usage and standing_of(usage, newest_comparison(), fitted_day)
+    return standing.window.last_day if standing else fitted_day

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from audits import learned, news, queries
-from audits.explanation import audit_of
+from audits.explanation import audit_of, estimate_of
 from audits.tips import choosing
 from households import privacy
 from households.access import for_household
@@ -41,7 +41,7 @@ def audit(request: HttpRequest, household: Household) -> HttpResponse:
 @for_household
 def glance(request: HttpRequest, household: Household) -> HttpResponse:
     """The audit in a line, beside the questions. It loads by itself, so answering never waits."""
-    explained = audit_of(household).audit
+    explained = estimate_of(household)
     last = own_event(household, request.GET.get("after", ""))
     change = explained.change_from(last.question) if explained and last else 0
     return render(request, "audits/_glance.html", {"audit": explained, "change": change})
@@ -64,7 +64,7 @@ def what_we_learned(request: HttpRequest) -> HttpResponse:
 @require_POST
 def what_if(request: HttpRequest, household: Household, question_id: int) -> HttpResponse:
     """Stores nothing. It is a POST to keep even an imagined answer out of URLs and logs."""
-    explained = audit_of(household).audit
+    explained = estimate_of(household)
     if explained is None or (card := explained.card_for(question_id)) is None:
         return HttpResponseClientRefresh()
     try:

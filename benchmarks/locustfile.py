@@ -9,7 +9,7 @@ from gevent import sleep
 from locust import FastHttpUser, task
 
 SESSIONS = json.loads(Path("sessions.json").read_text())
-SECONDS_TO_READ = (4, 12)
+SECONDS_TO_READ = (5, 15)
 ROUND = 10
 LEAST = "/account/logout/"  # the lightest signed-in page: a heading and one button
 ACTION = re.compile(r'action="(/answer/(\d+)/)')

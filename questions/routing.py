@@ -50,7 +50,8 @@ def next_question(
         return Next(None, [row.pk for row in rows])
 
     pinned = np.array([row.is_pinned for row in offered])
-    allowed = {row.pk for row in offered if row.is_pinned == pinned.any()}
+    only_pinned = bool(pinned.any())
+    allowed = {row.pk for row in offered if row.is_pinned == only_pinned}
     on_screen = _awaiting_response(household, now).exclude(basis=Showing.Basis.CHOSEN)
     waiting = on_screen.order_by("-pk").values_list("question", flat=True)
     chosen = next((pk for pk in waiting if pk in allowed), None)
@@ -59,7 +60,7 @@ def next_question(
         place, chance = draw(weights, pinned, rng or np.random.default_rng())
         basis = Showing.Basis.EVIDENCE if by_evidence else Showing.Basis.EVEN
         chosen = offered[place].pk
-        _log(household, chosen, Showing.Basis.PINNED if pinned.any() else basis, chance, now)
+        _log(household, chosen, Showing.Basis.PINNED if only_pinned else basis, chance, now)
     return Next(Question.objects.get(pk=chosen), [])
 
 
