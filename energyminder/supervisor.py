@@ -22,7 +22,7 @@ class Child:
     """A lane's worker, or a web process. A thread would slow every page."""
 
     role: str
-    listener: int | None = None  # the socket that a web process shares
+    listener: int | None = None  # the socket that a web process serves
     process: "subprocess.Popen[bytes]" = field(init=False)
 
     def start(self) -> None:

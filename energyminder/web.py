@@ -1,4 +1,4 @@
-"""A web process: uvicorn, on a socket that several of them may share."""
+"""A web process: uvicorn, tuned for many short requests."""
 
 import gc
 import sys

@@ -4,6 +4,7 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import context
 from allauth.mfa.adapter import DefaultMFAAdapter
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -20,6 +21,10 @@ UNSAID = {"account/messages/logged_in.txt", "account/messages/email_confirmation
 class AccountAdapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return queries.current_study().state == Study.State.OPEN
+
+    def is_reauthentication_required(self, **details: Any) -> bool:
+        """The demo's accounts have no password to ask for."""
+        return not settings.DEMO and super().is_reauthentication_required(**details)
 
     def format_email_subject(self, subject: str) -> str:
         return f"{queries.current_study().name}: {subject}"

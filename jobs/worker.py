@@ -39,6 +39,7 @@ def work(app: Celery, lane: Lane) -> None:
         # Every quick worker keeps the schedule, so none is special. Its tasks can run twice.
         Service(app, max_interval=1, scheduler_cls=Scheduler).start()
 
+    os.environ["CELERY_SKIP_CHECKS"] = "true"  # the parent has run them
     os.nice(NICENESS.get(lane, 0))
     worker = app.WorkController(pool_cls="solo", queues=[lane.value], hostname=THIS_WORKER)
     _keep_doing(dispatch, SECONDS_BETWEEN_DISPATCHES)

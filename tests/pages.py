@@ -3,6 +3,7 @@ import re
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver
 from django.utils.html import strip_tags
 
 
@@ -18,3 +19,12 @@ def queries_for(client, url):
     with CaptureQueriesContext(connection) as queries:
         assert client.get(url).status_code == 200
     return len(queries)
+
+
+def route_names(patterns):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            prefix = f"{pattern.namespace}:" if pattern.namespace else ""
+            yield from (prefix + name for name in route_names(pattern.url_patterns))
+        else:
+            yield pattern.name

@@ -9,12 +9,14 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psycopg
+
 MANAGE = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
 
 
 class Installation:
-    def __init__(self, folder, **variables):
-        self.folder = folder
+    def __init__(self, folder, *, program=MANAGE, **variables):
+        self.folder, self.program = folder, program
         self.environment = os.environ | {
             "DJANGO_SETTINGS_MODULE": "energyminder.settings",
             "ENERGYMINDER_DATA": str(folder / "data"),
@@ -24,7 +26,7 @@ class Installation:
 
     def run(self, *arguments, check=True, **variables):
         result = subprocess.run(
-            [*MANAGE, *arguments],
+            [*self.program, *arguments],
             cwd=self.folder,
             env=self.environment | variables,
             capture_output=True,
@@ -35,30 +37,43 @@ class Installation:
         return result
 
     def sql(self, statement):
+        if url := self.environment["DATABASE_URL"]:
+            with psycopg.connect(url) as db:
+                cursor = db.execute(statement)
+                return cursor.fetchall() if cursor.description else []
         file = self.folder / "data/energyminder.sqlite3"
         with closing(sqlite3.connect(file, timeout=20)) as db, db:
             return db.execute(statement).fetchall()
 
+    def python(self, code):
+        return self.run("shell", "-v0", "-c", code).stdout.strip()
+
     @contextmanager
-    def serving(self, command="serve"):
+    def running(self, *arguments):
+        """Yields `serve`, `demo` or `work` once it has said that it is ready."""
         with (
-            (self.folder / "server.log").open("w") as log,
+            (self.folder / "server.log").open("a") as log,
             subprocess.Popen(
-                [*MANAGE, command, "--port", "0"],
+                [*self.program, *map(str, arguments)],
                 cwd=self.folder,
                 env=self.environment,
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
-            ) as server,
+            ) as process,
         ):
             try:
-                ready = re.search(r"http://[\d.:]+", server.stdout.readline())
-                assert ready, self.log
-                server.url = ready[0]
-                yield server
+                process.said = process.stdout.readline()
+                assert process.said, self.log
+                yield process
             finally:
-                server.terminate()
+                process.terminate()
+
+    @contextmanager
+    def serving(self, command="serve", *options, port=0):
+        with self.running(command, "--port", port, *options) as server:
+            server.url = re.search(r"https?://[\w.:]+", server.said)[0]
+            yield server
 
     @property
     def log(self):

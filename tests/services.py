@@ -3,12 +3,14 @@
 `python -m tests.services COMMAND...` runs a command with TEST_DATABASE_URL set.
 """
 
+import asyncio
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import uuid
 from contextlib import contextmanager, suppress
 from email import message_from_bytes, policy
 from pathlib import Path
@@ -17,6 +19,8 @@ import psycopg
 from aiosmtpd.controller import Controller
 
 from tests.processes import eventually
+
+CADDYFILE = Path(__file__).resolve().parents[1] / "deploy/Caddyfile"
 
 
 class Missing(Exception):
@@ -71,6 +75,31 @@ class Postgres:
 
 
 @contextmanager
+def stalling(url, writes):
+    """Whoever makes one of these writes for the nth time hangs in it, as does anyone after them.
+
+    `writes` maps, say, "INSERT ON meters_meterday" to n. Yields a count of those that hang.
+    """
+    with psycopg.connect(url, autocommit=True) as holder:
+        holder.execute("SELECT pg_advisory_lock(1)")
+        holder.execute("""
+            CREATE OR REPLACE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                IF nextval(TG_ARGV[0]) >= TG_ARGV[1]::int THEN
+                    PERFORM pg_advisory_xact_lock_shared(1);
+                END IF;
+                RETURN NULL;
+            END $$""")
+        for write, nth in writes.items():
+            name = f"stall_{uuid.uuid4().hex}"
+            holder.execute(f"CREATE SEQUENCE {name}")
+            holder.execute(
+                f"CREATE TRIGGER {name} AFTER {write} EXECUTE FUNCTION stall('{name}', '{nth}')"
+            )
+        waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+        yield lambda: holder.execute(waiting).fetchone()[0]
+
+
+@contextmanager
 def postgres(*settings):
     with tempfile.TemporaryDirectory(prefix="postgres-") as folder:
         program("initdb")
@@ -114,10 +143,13 @@ class Mailbox:
         self.letters, self.port = [], free_port()
         self.url = f"smtp://127.0.0.1:{self.port}"
         self.after_taking = lambda connection: None
+        self.is_silent = False  # it takes letters, and does not say so
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         self.letters.append(message_from_bytes(envelope.content, policy=policy.default))
         self.after_taking(server.transport)
+        while self.is_silent:
+            await asyncio.sleep(0.1)
         return "250 OK"
 
 
@@ -130,6 +162,24 @@ def mail_server():
         yield mailbox
     finally:
         controller.stop()
+
+
+@contextmanager
+def proxy(folder, port, upstream):
+    """Caddy with the shipped file, kept to loopback. Yields its root certificate."""
+    local = f"admin off\ndefault_bind 127.0.0.1\nhttp_port {free_port()}"
+    (folder / "Caddyfile").write_text(CADDYFILE.read_text().replace("admin off", local))
+    variables = {"ENERGYMINDER_URL": f"https://localhost:{port}", "HOME": str(folder)}
+    variables["ENERGYMINDER_UPSTREAM"] = f"127.0.0.1:{upstream}"
+    with (
+        (folder / "proxy.log").open("w") as log,
+        subprocess.Popen([program("caddy"), "run"], cwd=folder, env=variables, stderr=log) as caddy,
+    ):
+        try:
+            eventually(lambda: list(folder.rglob("localhost.crt")))
+            yield str(next(folder.rglob("root.crt")))
+        finally:
+            caddy.kill()
 
 
 if __name__ == "__main__":

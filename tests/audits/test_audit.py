@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from audits.explanation import audit_of
 from audits.ledger import Line, lay_out
@@ -47,7 +48,7 @@ def use_model(weights, answers=50):
     terms = tuple(
         Term(key, None, answers, 0, 1, 0, 1, weight, 0) for key, weight in weights.items()
     )
-    Fit.objects.update(numbers=AuditModel(500, terms).to_json())
+    Fit.objects.update(numbers=AuditModel(500, terms).to_json(), created_at=timezone.now())
 
 
 @pytest.mark.parametrize("method", ["screened", "paper"])

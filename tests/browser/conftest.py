@@ -6,7 +6,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=180_000)  # the demo's analysis waits for its daily patterns
+expect.set_options(
+    timeout=int(os.environ.get("PATIENCE_SECONDS", "150")) * 1000
+)  # for the demo's jobs
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
 

@@ -10,7 +10,7 @@ CHARTS_DRAWN = """() => [...document.querySelectorAll("canvas")].filter(Chart.ge
 
 
 def start(analyst, trees):
-    analyst.press("Analyses", "link")
+    analyst.press("Analyse", "link")
     analyst.sees("New analysis")
     analyst.page.get_by_text("Seed and trees").click()
     analyst.page.get_by_label("Trees in a forest").fill(str(trees))

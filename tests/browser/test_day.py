@@ -26,6 +26,7 @@ def test_a_home_reads_its_day_while_a_moderator_works_on_it(tmp_path, visitor):
         home.press("Line", "link")
         home.sees("Thank you.")
 
+        staff.press("Analyse", "link")
         staff.press("Patterns", "link")
         staff.sees("Load curves tell the answer to")
         staff.press("Do you cook with electricity?", "link")
@@ -33,6 +34,7 @@ def test_a_home_reads_its_day_while_a_moderator_works_on_it(tmp_path, visitor):
         staff.page.goto("/patterns/views/")
         staff.sees("SHAP-style")
 
+        staff.page.get_by_role("link", name="Moderate").click()
         staff.press("Tips", "link")
         staff.sees("done by 1")
         staff.press("Add a tip", "link")

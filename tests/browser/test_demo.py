@@ -1,6 +1,11 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 from playwright.sync_api import expect
 
-from tests.processes import Installation
+from tests.processes import MANAGE, Installation
 
 PAGES = {
     "Household": {
@@ -15,6 +20,8 @@ PAGES = {
         "/answer/": "Your audit so far",
         "/answer/1/report/": "What is wrong with it?",
         "/account/": "SIM-",
+        "/account/data/move/": "Your last day",
+        "/account/data/delete/": "cannot be undone",
     },
     "Moderator": {
         "/moderate/": "Waiting for review 8",
@@ -32,7 +39,9 @@ PAGES = {
         "/account/tokens/": "Make a token",
     },
     "Operator": {
-        "/operate/study/": "Consent text",
+        "/operate/checklist/": "The study is open",
+        "/operate/checklist/close/": "erased for good",
+        "/operate/letters/": "Ready to print",
         "/operate/people/": "moderator@simulated.invalid",
         "/operate/people/1/": "Roles",
         "/operate/study/groups/": "Heat pump",
@@ -41,14 +50,25 @@ PAGES = {
         "/operate/data/files/": "simulated town",
         "/operate/data/meters/": "SIM-0001",
         "/operate/data/meters/1/": "One-time code",
-        "/operate/jobs/": "Background jobs",
+        "/operate/status/": "Background jobs",
     },
 }
 
 
-def test_a_visitor_steps_into_each_role_of_a_town_with_its_own_database(tmp_path, visitor):
+def installed_from_a_wheel(folder, **variables):
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
+    subprocess.run([*pip, "--target", folder / "wheel", Path(MANAGE[1]).parent], check=True)
+    program = [sys.executable, folder / "wheel/bin/energyminder"]
+    site = Installation(folder, program=program, PYTHONPATH=str(folder / "wheel"), **variables)
+    places = "import energyminder.settings as s, trials; print(s.ASSET_DIR, trials.__file__)"
+    assert site.python(places).count(str(folder / "wheel")) == 2
+    shutil.rmtree(folder / "data")
+    return site
+
+
+def test_a_visitor_steps_into_each_role_of_an_installed_wheels_town(tmp_path, visitor):
     real = tmp_path / "real.sqlite3"
-    site = Installation(tmp_path, DATABASE_URL=f"sqlite:///{real}")
+    site = installed_from_a_wheel(tmp_path, DATABASE_URL=f"sqlite:///{real}")
     with site.serving("demo") as server:
         guest = visitor(server.url, 320)
         guest.page.goto("/")

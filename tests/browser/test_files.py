@@ -22,6 +22,7 @@ def registers():
 def test_a_household_without_a_utility_brings_its_own_readings(tmp_path, visitor):
     site = Installation(tmp_path)
     with site.serving() as server:
+        site.run("study", "open")
         home = visitor(server.url, 360)
         page = home.page
         page.goto("/account/signup/")

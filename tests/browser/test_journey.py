@@ -16,6 +16,7 @@ def study(tmp_path):
     site.run("createsuperuser", "--noinput", "--email", "operator@example.org")
     site.run("import_readings", "usage.csv")
     site.run("import_survey", "questions.csv", "answers.csv")
+    site.run("study", "open")
     letters = {row["meter"]: row for row in csv.DictReader(site.run("invite").stdout.splitlines())}
     with site.serving() as server:
         site.url, site.code = server.url, letters["h0"]["code"]

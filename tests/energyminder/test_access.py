@@ -1,44 +1,24 @@
 """Every URL and websocket against every role. A route that is not listed here fails."""
 
-from datetime import date
 from types import SimpleNamespace
 
 import pytest
-from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
-from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from asgiref.sync import async_to_sync
 from asgiref.testing import ApplicationCommunicator
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.signing import Signer
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, reverse
-from django.utils import timezone
+from django.urls import reverse
 
-from audits.models import Tip
 from energyminder import urls
 from energyminder.asgi import application
-from energyminder.exports.operations import request_export
-from households import logo, mail, tokens
-from households.queries import current_study
-from jobs.operations import enqueue
-from jobs.tasks import run_job
-from meters.importing import store_readings
-from meters.models import SavedMapping
-from meters.uploads.choices import Choices
-from meters.uploads.operations import receive
-from modeling.tasks import refit_audit
-from questions import answering
-from questions.models import Kind, Question, Status
-from tests import planted, planted_days, planted_groups
+from households import mail
+from tests import everything
 from tests.factories import (
-    NOW,
     HouseholdFactory,
-    QuestionFactory,
     UserFactory,
-    house,
-    readings_of,
 )
+from tests.pages import route_names
 
 OWNER = {"household"}
 HOUSEHOLDS = {"household", "neighbour"}
@@ -255,71 +235,12 @@ SECRETS = {
 }
 
 
-def route_names(patterns):
-    for pattern in patterns:
-        if isinstance(pattern, URLResolver):
-            prefix = f"{pattern.namespace}:" if pattern.namespace else ""
-            yield from (prefix + name for name in route_names(pattern.url_patterns))
-        else:
-            yield pattern.name
-
-
 @pytest.fixture
 def world(transactional_db):
-    planted.load()
-    owner = HouseholdFactory(user__email="owner@example.org")
-    planted_days.store_curves({"SECRET-METER": [1337 / 30 / 24] * 24}, days=28)
-    occupancy = house(owner, "SECRET-METER")
-    question = Question.objects.get(key="people", kind=Kind.NUMBER)
-    pending = QuestionFactory(text="An unapproved question", author=owner, status=Status.PENDING)
-    objects = {
-        "code": "ABC",
-        "topic": "news",
-        "signed": Signer(salt=mail.SALT).sign(
-            str(owner.user.subscriptions.create(topic="news", is_on=True).pk)
-        ),
-        "user": owner.user.pk,
-        "question": question.pk,
-        "pending": pending.pk,
-        "event": answering.answer(owner, question, "17.125", now=NOW).pk,
-        "meter": occupancy.meter_id,
-        "occupancy": occupancy.pk,
-        "job": enqueue(refit_audit).pk,
-    }
-    guessed = QuestionFactory(may_be_guessed=True, homes_if_yes="keep a secret")
-    objects["guessed"] = planted_days.guess(owner, guessed).pattern.question_id
-    objects["tip"] = Tip.objects.create(title="A tip", question=guessed, answers=[1]).pk
-    objects["grouping"] = planted_groups.grouping_of([owner]).pk
-    trial = planted_groups.started(name="A secret hypothesis")
-    delivery = owner.delivery_set.create(arm=trial.arms.last(), week=0, delivered_at=NOW)
-    objects |= {"trial": trial.pk, "delivery": delivery.pk}
-    objects["entry"] = owner.typed_entries.create(day=date(2020, 1, 1), kwh=54321).pk
-    for scope, whose, channel in [("own", owner, "page"), ("utility", None, "feed")]:
-        rows = "meter,start,end,kwh", "SECRET-METER,2020-01-01,2020-01-02,5"
-        file = SimpleUploadedFile(f"{scope}-secret.csv", "\n".join(rows).encode())
-        upload = receive(file, Choices(), owner=whose, channel=channel, by=owner.user, now=NOW)
-        run_job(upload.job_id)
-        mapping = SavedMapping.objects.create(
-            owner=whose, name=scope, fields={"date": "a", "used": ["b"]}
-        )
-        objects |= {
-            f"{scope} upload": upload.pk,
-            f"{scope} import": store_readings([readings_of(*rows)], owner=whose).imports[0].pk,
-            f"{scope} mapping": mapping.pk,
-        }
-    TOTP.activate(owner.user, generate_totp_secret())
-    RecoveryCodes.activate(owner.user)
-    logo.replace(b"a picture")
-    objects["logo"] = current_study().logo_id
-    tokens.issue(owner.user, "A secret purpose", now=NOW)
-    export = request_export(by=None, now=timezone.now())
-    run_job(export.job_id)
-    objects |= {
-        "token": owner.user.api_tokens.get().pk,
-        "analysis": planted.analyze().pk,
-        "file": "report.html",
-        "export": export.pk,
-    }
+    built = everything.build()
+    owner, objects = built.owner, built.objects
+    signed = Signer(salt=mail.SALT).sign(str(objects["subscription"]))
+    objects |= {"code": "ABC", "topic": "news", "file": "report.html", "signed": signed}
     users = {
         "visitor": None,
         "household": owner.user,
@@ -330,7 +251,6 @@ def world(transactional_db):
             for role in ["moderator", "analyst", "operator"]
         },
     }
-    planted.catch_up()
     return SimpleNamespace(objects=objects, users=users)
 
 

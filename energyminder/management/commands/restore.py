@@ -48,7 +48,8 @@ class Command(StudyCommand):
             ledger.append(order)
         said = f"Restored {manifest.rows:,} rows, as of {manifest.taken_at[:16]} UTC."
         if own or brought:
-            self.stdout.write(f"{said} Repeated {len(own + brought):,} erasures.")
+            count = len(own + brought)
+            self.stdout.write(f"{said} Repeated {count:,} erasure{'s' * (count != 1)}.")
         else:
             self.stdout.write(f"{said} No list of erasures was found, so none was repeated.")
 

@@ -1,7 +1,7 @@
 import signal
 import socket
 from argparse import ArgumentParser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from django.conf import settings
@@ -39,31 +39,43 @@ class Command(BaseCommand):
         refuse_if_unsafe()
         # Stopping by signal takes the same orderly path as Ctrl-C.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), _reserve(host, port) as listener:
+        with suppress(KeyboardInterrupt), ExitStack() as opened:
+            own, *others = map(opened.enter_context, _reserve(host, port, web_processes))
             self.prepare()
             connections.close_all()
             server = web.server()
-            listener.listen(server.config.backlog)
-            children = [Child(WEB, listener.fileno()) for _ in range(web_processes - 1)]
+            for listener in (own, *others):
+                listener.listen(server.config.backlog)
+            children = [Child(WEB, listener.fileno()) for listener in others]
             children += [] if no_workers else map(Child, Lane.values)
             with supervising(children):
                 address = f"[{host}]" if ":" in host else host
-                url = settings.SITE_URL or f"http://{address}:{listener.getsockname()[1]}"
+                url = settings.SITE_URL or f"http://{address}:{own.getsockname()[1]}"
                 self.stdout.write(f"EnergyMinder is ready at {url}/ (Ctrl-C stops it)")
                 self.stdout.flush()
-                server.run(sockets=[listener])
+                server.run(sockets=[own])
 
     def prepare(self) -> None:
         call_command("migrate", verbosity=0)
 
 
-def _reserve(host: str, port: int) -> socket.socket:
+def _reserve(host: str, port: int, processes: int) -> list[socket.socket]:
     """Take the port first, so that a busy one is reported before any slow work."""
+    try:
+        alone = _bind(host, port, is_shared=False)
+        if processes == 1:
+            return [alone]
+        with alone:
+            port = alone.getsockname()[1]
+        # The kernel deals connections out evenly. On one socket, one process took most of them.
+        return [_bind(host, port, is_shared=True) for _ in range(processes)]
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try --port.") from error
+
+
+def _bind(host: str, port: int, *, is_shared: bool) -> socket.socket:
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    try:
-        listener.bind((host, port))
-    except (OSError, OverflowError) as error:
-        listener.close()
-        raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try --port.") from error
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, is_shared)
+    listener.bind((host, port))
     return listener
