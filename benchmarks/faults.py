@@ -132,7 +132,8 @@ def interrupt_the_purge(stack: Stack, fault: Callable[[Stack], None]) -> Counter
     site.sql("UPDATE households_study SET closed_at = '2020-01-01'")
     site.python("from energyminder.tasks import watch_retention; watch_retention()")
     site.sql(
-        "UPDATE jobs_job SET status = 'cancelled' WHERE kind <> 'purge_study' AND finished_at IS NULL"
+        "UPDATE jobs_job SET status = 'cancelled' WHERE kind <> 'purge_study' AND "
+        "finished_at IS NULL"
     )
     with services.stalling(
         site.environment["DATABASE_URL"], {"DELETE ON households_household": 2}
@@ -154,7 +155,8 @@ def try_fault(name: str, stack: Stack, mail: services.Mailbox, targets: Targets)
     ended += interrupt_the_purge(stack, FAULTS[name])
     ((left,),) = site.sql("SELECT count(*) FROM households_household")
     figure = (
-        f"{name}: {dict(ended)} in {time.monotonic() - started:.0f} s; {fed:,} of {FED_ROWS:,} rows "
+        f"{name}: {dict(ended)} in {time.monotonic() - started:.0f} s; {fed:,} of "
+        f"{FED_ROWS:,} rows "
         f"imported; {len(mail.letters)} letters, {twice} twice; {left} homes left by the purge"
     )
     is_sound = set(ended) <= {"done", "failed"} and fed in (0, FED_ROWS) and not twice and not left

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-HOME_TYPES = ["Flat", "Terraced house", "Detached house"]
 HEATING = ["Gas or oil", "Heat pump", "Electric radiators", "Wood"]
 
 

@@ -1,5 +1,6 @@
 """Every URL and websocket against every role. A route that is not listed here fails."""
 
+import copy
 from types import SimpleNamespace
 
 import pytest
@@ -287,6 +288,8 @@ def test_every_route_against_every_role(world):
     seen_by = {secret: set() for secret in SECRETS}
 
     for role, user in world.users.items():
+        client = client_for(user)
+        cookies = client.cookies
         for name, (_, objects) in ROUTES.items():
             if name in SOCKETS:
                 admitted[name] |= {role} if socket_opens(SOCKETS[name], client_for(user)) else set()
@@ -296,7 +299,8 @@ def test_every_route_against_every_role(world):
                 with transaction.atomic():
                     # Query strings that name the first household's things must open nothing.
                     query = {"after": world.objects["event"], "only": world.objects["pending"]}
-                    response = getattr(client_for(user), method)(url, query_params=query)
+                    client.cookies = copy.deepcopy(cookies)  # a page may sign it out
+                    response = getattr(client, method)(url, query_params=query)
                     transaction.set_rollback(True)
                 assert response.status_code < 500
                 if response.status_code != 405 and not is_turned_away(response):
