@@ -16,7 +16,7 @@ from meters import importing
 from meters.models import Import
 from meters.uploads.choices import Choices
 from meters.uploads.operations import receive
-from modeling.models import Analysis, Grouping
+from modeling.models import Analysis, Fit, Grouping
 from modeling.tasks import find_groups
 from questions.models import Conduct
 from trials import designing, preparing
@@ -35,6 +35,7 @@ def build() -> None:
     _subscribe()
     _start_trials(now)
     Conduct.objects.all().delete()
+    Fit.objects.update(revision="")
 
     Analysis.objects.all().delete()
     Job.objects.filter(status="queued").delete()

@@ -57,7 +57,7 @@ def disown(posed: QuerySet[Question]) -> None:
     public = queries.ever_opened()
     # Its first wording may have been edited because it gave its author away.
     Decision.objects.filter(question__in=posed).update(changes={})
-    posed.exclude(pk__in=public).exclude(answerevent__isnull=False).delete()
+    posed.exclude(pk__in=public).delete()
     posed.update(author=None, has_news_for_author=False, rejection_note="")
 
 

@@ -44,8 +44,8 @@ class StudyForm(forms.ModelForm[Study]):
         super().__init__(*args, **kwargs)
         self.initial["time_zone"] = self.instance.zone.key
         self.fields["time_zone"].disabled = self.instance.time_zone_locked
-        for promised in ("retention_days", "audit_method"):
-            self.fields[promised].disabled = self.instance.closed_at is not None
+        if self.instance.closed_at:  # the purge has its day, and the audits are frozen
+            del self.fields["retention_days"], self.fields["audit_method"]
         if not self.instance.logo_id:
             del self.fields["remove_logo"]
 
@@ -55,7 +55,7 @@ class StudyForm(forms.ModelForm[Study]):
 
     @transaction.atomic
     def apply(self) -> None:
-        self.instance.save(update_fields=set(self.Meta.fields) - {"time_zone"})
+        self.instance.save(update_fields={*self.Meta.fields} & {*self.fields} - {"time_zone"})
         # An import may have locked the zone since this form was read.
         Study.objects.filter(time_zone_locked=False).update(time_zone=self.instance.time_zone)
         if self.cleaned_data["new_logo"] or self.cleaned_data.get("remove_logo"):
