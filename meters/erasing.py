@@ -11,7 +11,8 @@ from django.utils import timezone
 from numpy.typing import ArrayLike
 
 from households.queries import current_study, locked_study
-from meters.models import Bill, Erasure, Health, Invitation, Meter, MeterDay
+from meters.models import Bill, Erasure, Health, Import, Invitation, Meter, MeterDay
+from meters.queries import erasures
 from meters.usage import Flags
 
 LONGEST_TRANSACTION = timedelta(hours=1)
@@ -19,11 +20,12 @@ LONGEST_TRANSACTION = timedelta(hours=1)
 
 @transaction.atomic
 def erase_days(meter: Meter, start: date | None, end: date | None, *, now: datetime) -> None:
+    """Doing it again for the same moment changes nothing, whatever has become of it since."""
     locked_study()  # as an import does when it is published, so that each sees the other
-    erasure, _ = Erasure.objects.get_or_create(
-        {"erased_at": now}, meter=meter, start=start, end=end
-    )
-    _delete_rows(erasure)
+    done = meter.erasures.filter(start=start, erased_at=now)
+    if (done.filter(end=end) if end else done).exists():
+        return
+    _delete_rows(Erasure.objects.create(meter=meter, start=start, end=end, erased_at=now))
     Health.objects.filter(meter=meter).delete()
     if end is None:
         Invitation.objects.filter(meter=meter).delete()
@@ -32,7 +34,7 @@ def erase_days(meter: Meter, start: date | None, end: date | None, *, now: datet
 def is_erased(meters: ArrayLike, first_days: ArrayLike, last_days: ArrayLike) -> Flags:
     """For periods on their way in: whether any of their days is an erased one."""
     periods = pd.DataFrame({"meter": meters, "first": first_days, "last": last_days})
-    ranges = [(each.meter_id, *_range(each)) for each in Erasure.objects.all()]
+    ranges = [(each.meter_id, *_range(each)) for each in erasures()]
     if not ranges:
         return np.zeros(len(periods), bool)
     erased = pd.DataFrame(ranges, columns=["meter", "start", "end"])
@@ -46,23 +48,30 @@ def is_erased(meters: ArrayLike, first_days: ArrayLike, last_days: ArrayLike) ->
 
 def catch_up(*, since: datetime) -> None:
     """An erasure may have come while an import was being written."""
-    for erasure in Erasure.objects.filter(erased_at__gt=since - LONGEST_TRANSACTION):
+    for erasure in erasures().filter(erased_at__gt=since - LONGEST_TRANSACTION):
         _delete_rows(erasure)
 
 
 def resume(meter: Meter, moved_in: date | None, *, now: datetime) -> date | None:
     """Another household has come, so readings are taken again. Returns from which day."""
-    zone = current_study().zone
-    for erasure in meter.erasures.filter(end=None):
+    zone, here = current_study().zone, erasures().filter(meter=meter)
+    for erasure in here.filter(end=None):
         after = timezone.localdate(erasure.erased_at, zone) + timedelta(1)
         erasure.end = max(moved_in or timezone.localdate(now, zone), after)
         erasure.save()
-    return meter.erasures.exclude(start=F("end")).aggregate(day=Max("end"))["day"]
+    return here.exclude(start=F("end")).aggregate(day=Max("end"))["day"]
+
+
+@transaction.atomic
+def lift(meter: Meter, *, now: datetime) -> None:
+    """The readings were another home's, so an import may bring them back."""
+    erasures().filter(meter=meter).update(lifted_at=now)
+    Import.objects.filter(owner=None).update(digest="")  # or the same file would count as stored
 
 
 def among(identifiers: Collection[str]) -> set[str]:
     """Those of the utility's meters at which a home has had its data erased."""
-    return set(Erasure.objects.values_list("meter__identifier", flat=True)) & set(identifiers)
+    return set(erasures().values_list("meter__identifier", flat=True)) & set(identifiers)
 
 
 def _range(erasure: Erasure) -> tuple[date, date]:

@@ -1,14 +1,17 @@
 import re
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
 from django.utils import timezone
+from django.utils.timesince import timesince
 from django.utils.translation import gettext_lazy as _
 
 from meters.formats.checks import MAX_KWH
 from meters.formats.limits import HOUSEHOLD
 from meters.formats.numbers import EITHER_WAY, KWH, by_itself
+
+RECENTLY = timedelta(days=45)
 
 
 def not_in_the_future(day: date) -> None:
@@ -108,3 +111,16 @@ class MoveOutForm(forms.Form):
             "Up to this day the readings are yours, and whoever comes next never sees them."
         ),
     )
+    sure = forms.BooleanField(
+        label=_("Yes, that is when I left"), required=False, widget=forms.HiddenInput
+    )
+
+    def clean(self) -> None:
+        """A slip in the year would give the home's own readings to the next one."""
+        day = self.cleaned_data.get("last_day")
+        if day and timezone.localdate() - day > RECENTLY and not self.cleaned_data.get("sure"):
+            self.fields["sure"].widget = forms.CheckboxInput()
+            cause = _(
+                "That was %(time)s ago. The readings since then would go to the next people there."
+            )
+            self.add_error("last_day", cause % {"time": timesince(day)})

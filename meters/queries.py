@@ -62,9 +62,13 @@ def claimed() -> Exists:
     return Exists(Occupancy.objects.filter(open_with_login, meter=OuterRef("pk")))
 
 
+def erasures() -> QuerySet[Erasure]:
+    return Erasure.objects.filter(lifted_at=None)
+
+
 def uninvited() -> QuerySet[Meter]:
     """A home that had its data erased gets no other letter, unless an operator issues one."""
-    still_erased = Exists(Erasure.objects.filter(meter=OuterRef("pk"), end=None))
+    still_erased = Exists(erasures().filter(meter=OuterRef("pk"), end=None))
     return meters().filter(~claimed(), ~still_erased, invitation=None)
 
 

@@ -22,6 +22,7 @@ urlpatterns = [
     path("operate/data/meters/<int:meter_id>/", meters.meter_detail, name="meter"),
     path("operate/data/meters/<int:meter_id>/code/", meters.reissue_code, name="reissue_code"),
     path("operate/data/meters/<int:meter_id>/ruling/", health.rule, name="rule_on_meter"),
+    path("operate/data/meters/<int:meter_id>/lift/", meters.lift_erasure, name="lift_erasure"),
     path("operate/letters/", letters.mailing, name="letters"),
     path("operate/letters/print/", letters.sheets, name="print_letters"),
     path("operate/letters/letters.csv", letters.spreadsheet, name="letters_csv"),

@@ -53,7 +53,7 @@ def restore(
         replace_secret_key(settings.DATA_DIR, archive.read(layout.SECRET_KEY))
     call_command("migrate", verbosity=0)
     for order in erased_since:
-        erasure.carry_out(order, now=now)
+        erasure.carry_out(order)
     copies.discard(now=now)
     return manifest
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from energyminder.privacy import copies, ledger
 from energyminder.privacy.holdings import OF_A_HOUSEHOLD, OF_AN_ACCOUNT
 from energyminder.privacy.ledger import Days, Order
+from households import sessions
 from households.models import Household, User
 from households.queries import locked_study
 from meters import erasing
@@ -26,23 +27,26 @@ def erase_account(user: User, *, now: datetime) -> None:
         raise ValidationError(_("The study needs an operator. Give someone else that role first."))
     order = _order_for(Household.objects.filter(user=user), now)
     order.accounts.append((user.pk, user.joined_at))
-    _give(order, now)
+    _give(order)
+    transaction.on_commit(partial(sessions.end_those_of, user))
 
 
 @transaction.atomic
 def erase_at_meter(meter: Meter, *, now: datetime) -> None:
-    """For a home without an account: its imported survey, and all readings since any tenant."""
+    """For a home without an account: its imported survey, and the readings, unless an account's."""
     locked_study()
-    if Meter.objects.filter(claimed(), pk=meter.pk).exists():
-        raise ValidationError(_("An account has linked this meter. Delete that account instead."))
     order = _order_for(Household.objects.filter(survey_id=meter.identifier, user=None), now)
-    tenants = meter.occupancies.exclude(household__user=None)
-    order.days.append(Days(meter.identifier, tenants.aggregate(day=Max("end"))["day"], None))
-    _give(order, now)
+    if not Meter.objects.filter(claimed(), pk=meter.pk).exists():
+        tenants = meter.occupancies.exclude(household__user=None)
+        # First, or one that begins on the same day would pass for it.
+        order.days.insert(0, Days(meter.identifier, tenants.aggregate(day=Max("end"))["day"], None))
+    if not order.days:
+        raise ValidationError(_("Only homes with accounts have lived here. See People for those."))
+    _give(order)
 
 
 @transaction.atomic
-def carry_out(order: Order, *, now: datetime) -> None:
+def carry_out(order: Order) -> None:
     """Safe to repeat, as a restore does."""
     users = [
         user
@@ -51,7 +55,7 @@ def carry_out(order: Order, *, now: datetime) -> None:
     ]
     for days in order.days:
         meter, _is_new = Meter.objects.get_or_create(owner=None, identifier=days.meter)
-        erasing.erase_days(meter, days.start, days.end, now=now)
+        erasing.erase_days(meter, days.start, days.end, now=order.given_at)
     homes = Household.objects.filter(Q(user__in=users) | Q(survey_id__in=order.surveys, user=None))
     for household in homes.select_for_update():  # so that no answer slips in between
         for holding in OF_A_HOUSEHOLD:
@@ -67,10 +71,10 @@ def _order_for(homes: QuerySet[Household], now: datetime) -> Order:
     surveys = [home.survey_id for home in homes if home.survey_id]
     # Even without days, a mark on its meter keeps a home out of the next `import_survey`.
     unhoused = set(surveys) - {each.meter for each in days}
-    return Order([], surveys, days + [Days(name, now.date(), now.date()) for name in unhoused])
+    return Order(now, [], surveys, days + [Days(name, now.date(), now.date()) for name in unhoused])
 
 
-def _give(order: Order, now: datetime) -> None:
-    carry_out(order, now=now)
+def _give(order: Order) -> None:
+    carry_out(order)
     transaction.on_commit(partial(ledger.append, order))
-    transaction.on_commit(partial(copies.discard, now=now))
+    transaction.on_commit(partial(copies.discard, now=order.given_at))

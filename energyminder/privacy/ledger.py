@@ -24,6 +24,7 @@ class Days:
 class Order:
     """What to erase. It holds no address, answer or reading."""
 
+    given_at: datetime
     accounts: list[tuple[int, datetime]]  # with when each joined, as a restore can reuse a number
     surveys: list[str]
     days: list[Days]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from energyminder.models import Export
 from energyminder.privacy import copies, ledger
+from households import sessions
 from households.models import Household, Study, User
 from households.queries import current_study, locked_study
 from jobs import operations as jobs
@@ -49,6 +50,7 @@ def purge(progress: Progress, *, now: datetime) -> None:
         for grouping in Grouping.objects.exclude(results=None):
             grouping.results = {**(grouping.results or {}), "map": None}  # a point for each home
             grouping.save()
+    sessions.end_those_without_an_account()
     copies.discard(now=now)
     Study.objects.filter(purged_at=None).update(purged_at=now)
 

@@ -111,18 +111,21 @@ def _the_site(study: Study, operator: User) -> list[Step]:
 
 
 def _the_homes() -> list[Step]:
+    has_readings = published_imports().filter(owner=None).exists()
     linked = Occupancy.objects.exclude(household__user=None)
     return [
         Step(
             _("Import readings"),
-            _("Without a utility, skip this and the letters: households bring their own."),
-            published_imports().filter(owner=None).exists(),
+            _("The utility's. Without one, households bring their own."),
+            has_readings,
             reverse("utility:files"),
+            is_optional=True,
         ),
         Step(
             _("Print the invitations"),
             _("A letter with a QR code for each meter."),
             Invitation.objects.exists() or linked.exists(),
             reverse("letters"),
+            is_optional=not has_readings,
         ),
     ]

@@ -25,11 +25,12 @@ STILL_WRITABLE = {
     # So does the operator.
     *["checklist", "close_study", "study_settings", "send_test_mail", "cancel_job"],
     *["people", "person", "reset_link", "drop_second_factor"],
-    *["withdraw", "delete_person", "erase_meter"],
+    *["withdraw", "delete_person", "erase_meter", "meter", "cancel_link", "reopen_link"],
 }
 ONLY_FOR_WRITING = {
     *["answer", "answer_question", "report_question", "ask", "quiz"],
     *["consent", "link_meter", "own:files", "typed", "v1:question-next"],
+    *["add_question", "add_tip", "new_trial", "letters", "print_letters", "letters_csv"],
 }
 
 

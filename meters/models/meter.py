@@ -62,6 +62,8 @@ class Erasure(models.Model):
     start = models.DateField(null=True)  # None: from the meter's first reading
     end = models.DateField(null=True)  # excluded. None: until another household links the meter
     erased_at = models.DateTimeField()
+    # The meter had been linked by the wrong home. The row stays, so that no restore repeats it.
+    lifted_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"Erasure at meter {self.meter_id}"

@@ -12,7 +12,7 @@ from households.access import for_role
 from households.forms import SearchForm
 from households.models import Role
 from households.paging import page_of
-from meters import codes, operations, queries
+from meters import codes, erasing, operations, queries
 from meters.forms import EndOccupancyForm
 from meters.models import Health, Invitation, Meter, Occupancy
 
@@ -45,7 +45,9 @@ def meter_detail(request: HttpRequest, meter_id: int) -> HttpResponse:
         "code": invitation and codes.display(invitation.code),
         "link": invitation and queries.join_link(invitation.code, request),
         "form": form,
-        "is_erased": meter.erasures.filter(end=None).exists(),
+        "erasures": (erasures := list(queries.erasures().filter(meter=meter).order_by("pk"))),
+        "is_erased": any(erasure.end is None for erasure in erasures),
+        "has_imported_home": meter.occupancies.filter(household__user=None).exists(),
         "health": Health.objects.filter(meter=meter).first(),
         "rulings": Meter.Ruling,
     }
@@ -75,3 +77,11 @@ def reopen_occupancy(request: HttpRequest, occupancy_id: int) -> HttpResponse:
     else:
         messages.success(request, _("This household lives here again."))
     return redirect("meter", occupancy.meter_id)
+
+
+@for_role(Role.OPERATOR)
+@require_POST
+def lift_erasure(request: HttpRequest, meter_id: int) -> HttpResponse:
+    erasing.lift(get_object_or_404(queries.meters(), pk=meter_id), now=timezone.now())
+    messages.success(request, _("Import this meter's readings again, and issue a new code."))
+    return redirect("meter", meter_id)

@@ -4,6 +4,7 @@ from django import template
 from django.db.models import Field
 from django.utils.translation import gettext as _
 
+from households.lifecycle import is_closed
 from questions import triage, values
 from questions.models import Decision, Question, Status
 from questions.numbers import as_typed
@@ -17,6 +18,8 @@ register.filter(as_typed)
 
 @register.simple_tag
 def awaiting_moderators() -> int:
+    if is_closed():
+        return 0
     counts = triage.counts()
     return counts[Status.PENDING] + counts[triage.FLAGGED]
 

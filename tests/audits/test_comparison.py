@@ -118,7 +118,7 @@ def test_a_reading_with_a_mistyped_year_hides_nothing(page):
 
 def test_a_household_that_moved_out_is_told_so(client, household):
     house(household, "mine", end=LAST_DAY)
-    assert "You moved out on 28 February 2025" in text_of(client.get("/usage/"))
+    assert "from before 28 February 2025" in text_of(client.get("/usage/"))
 
 
 def test_a_few_days_are_shown_with_their_gaps(page):

@@ -53,8 +53,11 @@ def scan_a_letter(operator, folder, zbarimg):
     operator.sees("Ready to print")
     operator.press("Print 150 letters", "link")
     page.locator(".letter").last.wait_for()
+    page.emulate_media(media="print")
+    assert page.get_by_text("Print this page").is_hidden()
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 150
     page.locator(".invitation").first.screenshot(path=folder / "letter.png")
+    page.emulate_media(media="screen")
     scanned = subprocess.run([zbarimg, "-q", "--raw", folder / "letter.png"], capture_output=True)
     return scanned.stdout.decode().strip()
 

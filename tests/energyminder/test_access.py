@@ -144,6 +144,7 @@ ROUTES = {
     "drop_second_factor": (OPERATORS, ["user"]),
     "delete_person": (OPERATORS, ["user"]),
     "erase_meter": (OPERATORS, ["meter"]),
+    "lift_erasure": (OPERATORS, ["meter"]),
     "letters": (OPERATORS, []),
     "print_letters": (OPERATORS, []),
     "letters_csv": (OPERATORS, []),

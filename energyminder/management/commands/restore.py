@@ -57,5 +57,9 @@ class Command(StudyCommand):
 def _orders_in(file: Path) -> list[ledger.Order]:
     try:
         return ledger.read(file)
+    except FileNotFoundError as error:
+        raise CommandError(
+            f"{file}: there is none. If nobody has deleted their data, leave out --erasures."
+        ) from error
     except (OSError, *UNREADABLE) as error:
         raise CommandError(f"{file}: cannot be read as a list of erasures.") from error

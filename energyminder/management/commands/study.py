@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.core.management import CommandError
 from django.utils import timezone
 
 from energyminder.privacy import purging
@@ -17,13 +18,18 @@ class Command(StudyCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", nargs="?", choices=["open", "close", "purge"])
+        parser.add_argument("--yes", action="store_true", help="a purge cannot be undone")
 
-    def handle(self, *, action: str | None, **options: Any) -> None:
+    def handle(self, *, action: str | None, yes: bool, **options: Any) -> None:
         match action:
             case "open":
                 lifecycle.open_study(now=timezone.now())
             case "close":
                 closing.close(now=timezone.now())
+            case "purge" if not yes:
+                raise CommandError(
+                    "This erases all homes' data for good. If you are sure, add --yes."
+                )
             case "purge":
                 with self.progress("Purging") as progress:
                     purging.purge(progress, now=timezone.now())

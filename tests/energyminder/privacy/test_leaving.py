@@ -6,10 +6,12 @@ from datetime import UTC, date, datetime, timedelta
 from zipfile import ZipFile
 
 import pytest
+from django.contrib.sessions.models import Session
+from django.test import Client
 from django.utils import timezone
 
 from energyminder import linking
-from energyminder.privacy import erasure
+from energyminder.privacy import erasure, ledger
 from households.models import Household, User
 from households.queries import participants
 from meters import operations
@@ -56,7 +58,9 @@ def usage_in(response, name="usage.csv"):
 
 
 def test_a_move_divides_the_readings_whatever_the_newcomer_claims(client, home):
-    client.post("/account/data/move/", {"last_day": "2025-02-10"})
+    doubt = client.post("/account/data/move/", {"last_day": "2025-02-10"})
+    assert ("that is when I left" in text_of(doubt), home.occupancies.get().end) == (True, None)
+    client.post("/account/data/move/", {"last_day": "2025-02-10", "sure": "on"})
     newcomer = move_in(moved_in=date(2025, 2, 2))
 
     assert HomeReadings(home).span() == Period(date(2025, 2, 1), date(2025, 2, 11))
@@ -156,6 +160,41 @@ def test_the_operator_erases_a_home_that_has_no_account(home, client, operator, 
     command("import_survey", questions, write("a.csv", "household,sauna", "next door,no"))
     for meter in Meter.objects.all():
         page = client.post(f"/operate/data/meters/{meter.pk}/erase/", follow=True)
-        assert ("Delete that account instead" in text_of(page)) == (meter.identifier == "m")
+        assert ("Only homes with accounts" in text_of(page)) == (meter.identifier == "m")
     assert (len(days_of("m")), days_of("next door"), Answer.objects.count()) == (28, [], 0)
     assert list(Household.objects.all()) == [home]
+
+
+def test_an_imported_former_tenant_can_be_erased_beside_the_present_one(db, command, write):
+    store_days({"m": 10})
+    questions = write("q.csv", "key,text,kind", "sauna,A sauna?,yes_no")
+    command("import_survey", questions, write("a.csv", "household,sauna", "m,no"))
+    newcomer = move_in(moved_in=date(2025, 2, 21))
+    erasure.erase_at_meter(Meter.objects.get(), now=NOW)
+    store_days({"m": 12}, last_day=LAST_DAY + timedelta(1))
+    assert days_of("m") == Period(date(2025, 2, 21), date(2025, 3, 2)).days
+    assert list(Household.objects.all()) == [newcomer]
+
+
+@pytest.mark.parametrize("was_the_wrong_home", [False, True])
+def test_repeating_an_erasure_takes_nothing_from_whoever_came_next(
+    home, client, operator, django_capture_on_commit_callbacks, was_the_wrong_home
+):
+    with django_capture_on_commit_callbacks(execute=True):
+        erasure.erase_account(home.user, now=datetime(2025, 2, 20, tzinfo=UTC))
+    if was_the_wrong_home:
+        client.post(f"/operate/data/meters/{Meter.objects.get(identifier='m').pk}/lift/")
+    newcomer = move_in(now=datetime(2025, 2, 21, tzinfo=UTC))
+    store_days({"m": 10 if was_the_wrong_home else 12, "next door": 7})
+
+    erasure.carry_out(ledger.read(ledger.path())[-1])
+
+    assert len(HomeReadings(newcomer).span()) == (28 if was_the_wrong_home else 8)
+
+
+def test_no_session_keeps_the_address(home, django_capture_on_commit_callbacks):
+    for user in (home.user, other := UserFactory()):
+        Client().post("/account/login/", {"login": user.email, "password": PASSWORD})
+    with django_capture_on_commit_callbacks(execute=True):
+        erasure.erase_account(home.user, now=NOW)
+    assert other.email in str(Session.objects.get().get_decoded())

@@ -90,8 +90,10 @@ def test_the_purge_waits_for_its_day_and_reopening_calls_it_off(client, operator
         work()
 
     with pytest.raises(CommandError, match="Only a closed study"):
-        command("study", "purge")
+        command("study", "purge", "--yes")
     close(364)
+    with pytest.raises(CommandError, match="add --yes"):
+        command("study", "purge")
     client.post("/operate/checklist/")
     assert (current_study().state, Household.objects.count()) == ("open", 1)
 
