@@ -10,6 +10,8 @@ x-energyminder: &energyminder
   environment:
     ENERGYMINDER_URL: ${ENERGYMINDER_URL:?set it in .env}
     ENERGYMINDER_TIME_ZONE: ${ENERGYMINDER_TIME_ZONE:-}
+    ENERGYMINDER_TEXT_MODEL: ${ENERGYMINDER_TEXT_MODEL:-}
+    ENERGYMINDER_VERBOSE: ${ENERGYMINDER_VERBOSE:-true}
     EMAIL_URL: ${EMAIL_URL:-}
     EMAIL_FROM: ${EMAIL_FROM:-}
     DATABASE_URL: postgres://energyminder:${DATABASE_PASSWORD:?set it in .env}@database/energyminder

@@ -1,4 +1,10 @@
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ipaddress import ip_address
+
+from django.core.exceptions import ImproperlyConfigured
 
 
 def is_loopback(host: str) -> bool:
@@ -6,3 +12,13 @@ def is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+@contextmanager
+def shaped_like(variable: str, example: str) -> Iterator[None]:
+    """For parsing a URL. The parser's own error could quote its password."""
+    try:
+        with warnings.catch_warnings(action="error"):
+            yield
+    except (ValueError, KeyError, UserWarning, ImproperlyConfigured):
+        sys.exit(f"{variable} must look like {example}, with any of /#?@ in a password %-encoded.")

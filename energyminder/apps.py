@@ -1,12 +1,12 @@
 from django.apps import AppConfig
 from django.core.checks import Tags, register
 
-from energyminder import checks
-
 
 class SiteConfig(AppConfig):
     name = "energyminder"
 
     def ready(self) -> None:
+        from energyminder import checks
+
         register(checks.check_environment, Tags.database, Tags.compatibility)
         register(checks.check_for_the_internet, Tags.security, deploy=True)

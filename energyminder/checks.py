@@ -12,6 +12,9 @@ from django.core import checks
 from django.core.management import CommandError
 
 from energyminder.addresses import is_loopback
+from energyminder.datafolder import unfinished_restore
+from households.models.study import key_digest
+from households.queries import current_study
 
 SHORTEST_SECRET = 50
 
@@ -21,11 +24,23 @@ def check_environment(**kwargs: Any) -> list[checks.CheckMessage]:
     if (zone := settings.NEW_STUDY_TIME_ZONE) and zone not in available_timezones():
         problems.append(f"ENERGYMINDER_TIME_ZONE is {zone!r}, not a zone such as Europe/London.")
     site = urlsplit(settings.SITE_URL)
-    if settings.SITE_URL and (site.scheme not in ("http", "https") or site.path):
+    if settings.SITE_URL and (not _is_address(settings.SITE_URL, "http", "https") or site.path):
         problems.append("ENERGYMINDER_URL must look like https://energy.example.org, with no path.")
-    if urlsplit(settings.CELERY_BROKER_URL).scheme not in ("memory", "redis", "rediss"):
+    if not _is_address(settings.CELERY_BROKER_URL, "memory", "redis", "rediss"):
         problems.append("REDIS_URL must look like redis://:password@localhost:6379/0.")
+    if ".smtp." in settings.EMAIL_BACKEND and not settings.EMAIL_HOST:
+        problems.append("EMAIL_URL names no host.")
+    if unfinished_restore(settings.DATA_DIR).exists():
+        problems.append("A restore was cut off. Run the same `restore` again.")
     return [checks.Error(problem) for problem in problems]
+
+
+def _is_address(url: str, *schemes: str) -> bool:
+    parts = urlsplit(url)
+    try:
+        return parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
 
 
 def check_for_the_internet(**kwargs: Any) -> list[checks.CheckMessage]:
@@ -35,6 +50,14 @@ def check_for_the_internet(**kwargs: Any) -> list[checks.CheckMessage]:
 def refuse_if_unsafe() -> None:
     if settings.IS_PUBLIC and (found := list(dangers())):
         raise CommandError("\n- ".join(["These settings are unsafe on a public site:", *found]))
+
+
+def refuse_another_folder() -> None:
+    if current_study().key_digest != key_digest():
+        raise CommandError(
+            f"{settings.DATA_DIR} is not this study's data folder: it has another secret key. "
+            "Set ENERGYMINDER_DATA as it is for `serve`."
+        )
 
 
 def dangers() -> Iterator[str]:

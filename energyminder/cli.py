@@ -8,6 +8,7 @@ import sys
 from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
 
 
 def main() -> None:
@@ -22,4 +23,7 @@ def main() -> None:
     # Searching the libraries for garbage, at the start and at the exit, took a third of a second.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    execute_from_command_line()
+    try:
+        execute_from_command_line()
+    except OperationalError as error:
+        sys.exit(f"The database failed: {str(error).splitlines()[0]}")

@@ -2,11 +2,16 @@
 
 import os
 import secrets
+import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+DRAFT = ".energyminder-draft"
+ABANDONED_SECONDS = 3600
 
 
 def secret_key(folder: Path) -> str:
@@ -32,7 +37,13 @@ def private_file(path: Path) -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file for its owner's eyes only, which appears whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
+    for left in path.parent.glob(f".*{DRAFT}"):  # by a process that was killed
+        if all(
+            each.stat().st_mtime < time.time() - ABANDONED_SECONDS
+            for each in [left, *left.iterdir()]
+        ):
+            shutil.rmtree(left, ignore_errors=True)
+    with tempfile.TemporaryDirectory(DRAFT, f".{path.name}.", path.parent) as folder:
         draft = Path(folder, path.name)
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
@@ -43,5 +54,12 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def replace_secret_key(folder: Path, key: bytes) -> None:
-    with replacing(folder / "secret_key") as file:
-        file.write(key)
+    """The old one may be another study's, and so is kept."""
+    if (key_file := folder / "secret_key").read_bytes().strip() != key:
+        shutil.copy2(key_file, folder / f"secret_key.until-{time.time_ns()}")
+        with replacing(key_file) as file:
+            file.write(key)
+
+
+def unfinished_restore(folder: Path) -> Path:
+    return folder / "restore-unfinished"

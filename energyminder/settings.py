@@ -1,5 +1,6 @@
 """Every setting, driven by the environment variables in docs/operating.md."""
 
+import sys
 import warnings
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import environ
 from csp.constants import NONE, SELF
 
 from energyminder import datafolder
-from energyminder.addresses import is_loopback
+from energyminder.addresses import is_loopback, shaped_like
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -27,7 +28,10 @@ if DEMO:
     DATA_DIR /= "demo"
     env.ENVIRON = {}
     SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "demo_session", "demo_csrf"
-SECRET_KEY = datafolder.secret_key(DATA_DIR)
+try:
+    SECRET_KEY = datafolder.secret_key(DATA_DIR)
+except OSError as error:
+    sys.exit(f"{DATA_DIR} cannot be the data folder: {error.strerror}. Set ENERGYMINDER_DATA.")
 DEBUG = False
 
 INSTALLED_APPS = [
@@ -109,8 +113,11 @@ SQLITE: dict[str, Any] = {
     },
 }
 if env.str("DATABASE_URL", ""):
-    _database = env.db("DATABASE_URL")
-    if "postgresql" in _database["ENGINE"]:
+    with shaped_like("DATABASE_URL", "postgres://user:password@localhost/energyminder"):
+        _database = env.db("DATABASE_URL")
+        _engine = _database["ENGINE"].rpartition(".")[2]
+        _is_postgresql = {"postgresql": True, "sqlite3": False}[_engine]
+    if _is_postgresql:
         _pool = {"min_size": 1, "max_size": 10, "timeout": 10}
         _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 5} | _database.get("OPTIONS", {})
         _database["CONN_HEALTH_CHECKS"] = True  # or each would fail one request after a restart
@@ -144,7 +151,8 @@ CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}
 # Mail
 
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
-vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
+with shaped_like("EMAIL_URL", "smtp+tls://user:password@mail.example.org:587"):
+    vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"no-reply@{_site.hostname or 'localhost'}"
 

@@ -17,45 +17,65 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from energyminder.backups import layout
-from energyminder.datafolder import replace_secret_key
+from energyminder.datafolder import replace_secret_key, unfinished_restore
 from energyminder.privacy import copies, erasure, ledger
 from households.bulk import insert_rows
 from households.models import Household, User
-from jobs.models import Worker
+from jobs.models import UNFINISHED, Job, Status, Worker
 from jobs.queries import live_workers
 from jobs.registry import Progress
 from meters.models import Meter
 from questions.models import Decision
 
 BYTES_IN_A_BATCH = 4 * 2**20
+NEED_A_FILE = ["read_upload", "store_upload", "prepare_export"]
 
 
 def restore(
-    archive: ZipFile, erased_since: Sequence[ledger.Order], progress: Progress, *, now: datetime
+    archive: ZipFile, erased_elsewhere: Sequence[ledger.Order], progress: Progress, *, now: datetime
 ) -> layout.Manifest:
-    """It never overwrites a study, so a bad file loses nothing."""
-    manifest = _manifest_in(archive)
-    _refuse_unless_empty(now)
-    models = _migrate_to(manifest)
-    done = 0
-    with transaction.atomic():
-        # Migrations have put the seed questions and tips there.
-        flush = connection.ops.sql_flush(
-            no_style(), [model._meta.db_table for model in models], allow_cascade=True
-        )
-        connection.ops.execute_sql_flush(flush)
-        for model in models:
-            for loaded in _load(archive, model, manifest.tables[model._meta.label]):
-                progress((done := done + loaded) / manifest.rows)
-        with connection.cursor() as cursor:
-            for statement in connection.ops.sequence_reset_sql(no_style(), models):
-                cursor.execute(statement)
-        replace_secret_key(settings.DATA_DIR, archive.read(layout.SECRET_KEY))
+    """It never overwrites a study, so a bad file loses nothing. If cut off, it can be rerun."""
+    manifest, marker = _manifest_in(archive), unfinished_restore(settings.DATA_DIR)
+    was_loaded = marker.exists() and marker.read_text() == manifest.taken_at and _holds_a_study()
+    if not was_loaded:
+        _refuse_unless_unused(archive, now)
+        models = _migrate_to(manifest)
+        with transaction.atomic():
+            _load_all(archive, manifest, models, progress)
+            replace_secret_key(settings.DATA_DIR, archive.read(layout.SECRET_KEY))
+            marker.write_text(manifest.taken_at)  # while it is there, no other command runs
     call_command("migrate", verbosity=0)
-    for order in erased_since:
+    known = ledger.own()
+    for order in erased_elsewhere:
+        if order not in known:
+            ledger.append(order)
+    for order in ledger.own():
         erasure.carry_out(order)
+    Job.objects.filter(status__in=UNFINISHED, kind__in=NEED_A_FILE).update(
+        status=Status.FAILED, finished_at=now, error="Its file was not in the backup."
+    )
     copies.discard(now=now)
+    marker.unlink()
     return manifest
+
+
+def _load_all(
+    archive: ZipFile, manifest: layout.Manifest, models: list[type[Model]], progress: Progress
+) -> None:
+    # Migrations have put the seed questions and tips there.
+    tables, done = [model._meta.db_table for model in models], 0
+    connection.ops.execute_sql_flush(
+        connection.ops.sql_flush(no_style(), tables, allow_cascade=True)
+    )
+    for model in models:
+        table, before = manifest.tables[model._meta.label], done
+        for loaded in _load(archive, model, table):
+            progress((done := done + loaded) / manifest.rows)
+        if done - before != table.rows:
+            raise ValidationError(_("It is damaged, in %(name)s.") % {"name": model._meta.label})
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
 
 
 def _manifest_in(archive: ZipFile) -> layout.Manifest:
@@ -69,15 +89,25 @@ def _manifest_in(archive: ZipFile) -> layout.Manifest:
     return cattrs.structure(found, layout.Manifest)
 
 
-def _refuse_unless_empty(now: datetime) -> None:
+def _holds_a_study() -> bool:
     tables = connection.introspection.table_names()
-    for model in (User, Household, Meter, Decision):
-        if model._meta.db_table in tables and model._base_manager.exists():
-            raise ValidationError(
-                _("This database holds a study. Restore into a new data folder or a new database.")
-            )
-    if Worker._meta.db_table in tables and live_workers(now=now).exists():
+    return any(
+        model._meta.db_table in tables and model._base_manager.exists()
+        for model in (User, Household, Meter, Decision)
+    )
+
+
+def _refuse_unless_unused(archive: ZipFile, now: datetime) -> None:
+    if _holds_a_study():
+        raise ValidationError(
+            _("This database holds a study. Restore into a new data folder or a new database.")
+        )
+    if Worker._meta.db_table in connection.introspection.table_names() and live_workers(now=now):
         raise ValidationError(_("Workers are using this database. Stop `serve` and `work` first."))
+    files = [file for file in settings.DATA_DIR.glob("*.sqlite3") if file.stat().st_size]
+    is_same_study = archive.read(layout.SECRET_KEY).decode() == settings.SECRET_KEY
+    if files and connection.vendor != "sqlite" and not is_same_study:
+        raise ValidationError(_("The data folder holds another study. Restore into a new one."))
 
 
 def _migrate_to(manifest: layout.Manifest) -> list[type[Model]]:

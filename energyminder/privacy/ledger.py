@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
+from cattrs import BaseValidationError
 from cattrs.preconf.json import make_converter
 from django.conf import settings
+from django.core.exceptions import ValidationError
 
 from energyminder.datafolder import private_file
 
@@ -39,5 +41,15 @@ def append(order: Order) -> None:
         file.write(_converter.dumps(order) + "\n")
 
 
+def own() -> list[Order]:
+    return read(path()) if path().exists() else []
+
+
 def read(file: Path) -> list[Order]:
-    return [_converter.structure(json.loads(line), Order) for line in file.read_text().splitlines()]
+    orders = []
+    for row, line in enumerate(file.read_bytes().splitlines(), start=1):
+        try:
+            orders += [_converter.structure(json.loads(line), Order)] if line.strip() else []
+        except (ValueError, BaseValidationError) as error:
+            raise ValidationError(f"{file}, row {row}: this is not an erasure.") from error
+    return orders

@@ -4,9 +4,14 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 DEFAULT_NAME = "EnergyMinder"
+
+
+def key_digest() -> str:
+    return salted_hmac("study", "", algorithm="sha256").hexdigest()
 
 
 class Study(models.Model):
@@ -64,6 +69,7 @@ class Study(models.Model):
     letter_text = models.TextField(blank=True)  # empty: the default
     logo = models.ForeignKey("Logo", models.SET_NULL, null=True, blank=True)
 
+    key_digest = models.CharField(max_length=64, default=key_digest)  # of the key that it runs with
     consent_checked_at = models.DateTimeField(null=True, blank=True)
     mail_tested_at = models.DateTimeField(null=True, blank=True)
     opened_at = models.DateTimeField(null=True, blank=True)

@@ -92,4 +92,7 @@ def _start(upload: Upload, step: Step) -> None:
         upload.times_read += 1
         jobs.enqueue_for(tasks.read_upload, upload, max_attempts=2)
     else:
-        jobs.enqueue_for(tasks.store_upload, upload)
+        # The last import wins, so a correction must not overtake the file that it corrects.
+        jobs.enqueue_for(
+            tasks.store_upload, upload, line=f"files of {upload.owner_id or 'utility'}"
+        )

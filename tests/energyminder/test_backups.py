@@ -42,6 +42,9 @@ def test_a_study_moves_to_the_other_database_whole_and_goes_on(world, tmp_path, 
     assert contents(tmp_path / "again.zip") == contents(tmp_path / "study.zip")
     assert (tmp_path / "again.zip").stat().st_mode & 0o777 == 0o600
     assert int(site.python("print(Household.objects.create().pk)")) > world.owner.pk
+    if other:
+        elsewhere = site.run("backup", "--out", "b.zip", check=False, ENERGYMINDER_DATA="wrong")
+        assert "not this study's data folder" in elsewhere.stderr
     assert "holds a study" in site.run("restore", "study.zip", check=False).stderr
 
 
@@ -50,7 +53,14 @@ def test_a_restore_does_not_bring_back_someone_who_has_left(world, tmp_path):
     erasure.erase_account(world.owner.user, now=NOW)
     site = Installation(tmp_path)
 
-    said = site.run("restore", "study.zip", "--erasures", ledger.path()).stdout
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/erasures.jsonl").write_text("torn\n")
+    restore = ["restore", "study.zip", "--erasures", ledger.path()]
+    assert "erasures.jsonl, row 1" in site.run(*restore, check=False).stderr
+    assert "restore was cut off" in site.run("serve", "--port", "0", check=False).stderr
+    (tmp_path / "data/erasures.jsonl").unlink()
+
+    said = site.run(*restore).stdout
 
     assert "Repeated 1 erasure" in said
     counts = "SELECT (SELECT count(*) FROM households_user), count(*) FROM households_household"
@@ -96,3 +106,9 @@ def test_a_bad_file_is_named_and_changes_nothing(command, tmp_path):
         assert refusal.startswith(f"CommandError: {name}.zip: ")
         assert (cause in refusal, len(refusal.splitlines())) == (True, 1)
     assert site.sql("SELECT name FROM sqlite_master") == []
+
+    with ZipFile(whole) as old, ZipFile(tmp_path / "short.zip", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, b"" if "households.Study" in name else old.read(name))
+    assert "damaged, in households.Study" in site.run("restore", "short.zip", check=False).stderr
+    site.run("restore", whole)

@@ -43,3 +43,17 @@ def test_serve_does_not_start_until_check_deploy_is_clean(tmp_path):
 
     assert (refusal.returncode, refusal.stdout) == (1, "")
     assert ("chmod 600" in refusal.stderr, "FORWARDED_ALLOW_IPS" in refusal.stderr) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("DATABASE_URL", "127.0.0.1:5432/study"),
+        ("DATABASE_URL", "postgres://user:Sec/ret#1@127.0.0.1/study"),
+        ("EMAIL_URL", "127.0.0.1:25"),
+        ("ENERGYMINDER_DATA", __file__),
+    ],
+)
+def test_a_mistyped_setting_gets_one_sentence(tmp_path, variable, value):
+    said = Installation(tmp_path).run("check", check=False, **{variable: value}).stderr
+    assert (variable in said, "Sec" in said, len(said.splitlines())) == (True, False, 1)

@@ -74,3 +74,29 @@ def test_an_orderly_stop_costs_no_attempt():
     operations.claim(operations.enqueue(divide, by=1).pk, worker="a", now=NOW)
     operations.sign_off("a")
     assert state() == ("queued", 0)
+
+
+def test_a_job_does_not_overtake_a_lost_one_in_its_line():
+    first, second, other = (
+        Job.objects.create(
+            kind="divide", key=str(n), lane=Lane.LONG, line=line, arguments={"by": 1}
+        )
+        for n, line in enumerate(["feed", "feed", "home"])
+    )
+    operations.claim(first.pk, worker="killed", now=NOW)
+    order = []
+    for _ in range(3):
+        order.append(queries.next_queued(Lane.LONG))
+        run_job(order[-1])
+        operations.recover_lost(now=timezone.now())
+    assert order == [other.pk, first.pk, second.pk]
+
+
+@pytest.mark.parametrize(
+    ("took", "later", "is_queued"), [(4, 0, True), (30, 59, False), (30, 60, True)]
+)
+def test_long_work_rests_twice_as_long_as_it_took(took, later, is_queued):
+    job = operations.claim(operations.enqueue(divide, by=1).pk, worker="a", now=NOW)
+    operations.finish(job, "done", now=(ended := NOW + timedelta(seconds=took)))
+    operations.enqueue_when_rested(divide, now=ended + timedelta(seconds=later))
+    assert Job.objects.filter(status="queued").exists() == is_queued

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from energyminder.backups import saving
+from energyminder.checks import refuse_another_folder
 from households.management.base import StudyCommand, writing_zip
 
 
@@ -15,6 +16,7 @@ class Command(StudyCommand):
         parser.add_argument("--out", required=True, type=Path, metavar="FILE.zip")
 
     def handle(self, *, out: Path, **options: Any) -> None:
+        refuse_another_folder()
         with writing_zip(out), self.progress("Backing up") as progress:
             manifest = saving.save(out, progress, now=timezone.now())
         self.stdout.write(f"Wrote {out}: {manifest.rows:,} rows. It is personal data, unencrypted.")

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.utils import timezone
 
+from energyminder.checks import refuse_another_folder
 from energyminder.exports import operations
 from households.management.base import StudyCommand, writing_zip
 from modeling.analyses.bundle import aggregates
@@ -28,6 +29,7 @@ class Command(StudyCommand):
         self.stdout.write(f"Wrote {out}: {written}")
 
     def _snapshot(self, out: Path) -> str:
+        refuse_another_folder()
         with self.progress("Exporting") as progress:
             logged = operations.export_to(out, now=timezone.now(), progress=progress)
         return f"personal data of {logged.households:,} households. Do not publish it."

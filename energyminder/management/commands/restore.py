@@ -20,6 +20,7 @@ UNREADABLE = (BadZipFile, zlib.error, KeyError, ValueError, TypeError, BaseValid
 class Command(StudyCommand):
     help = "Read a backup into an empty database, SQLite or PostgreSQL, and migrate it."
     requires_migrations_checks = False
+    requires_system_checks = []  # one of them refuses until a cut-off restore is finished
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE.zip")
@@ -31,11 +32,14 @@ class Command(StudyCommand):
         )
 
     def handle(self, *, file: Path, erasures: Path | None, **options: Any) -> None:
-        own = _orders_in(ledger.path()) if ledger.path().exists() else []
-        brought = [order for order in _orders_in(erasures) if order not in own] if erasures else []
+        if erasures and not erasures.is_file():
+            raise CommandError(
+                f"{erasures}: no such file. If nobody has deleted their data, leave out --erasures."
+            )
+        brought = ledger.read(erasures) if erasures else []
         try:
             with ZipFile(file) as archive, self.progress("Restoring") as progress:
-                manifest = restoring.restore(archive, own + brought, progress, now=timezone.now())
+                manifest = restoring.restore(archive, brought, progress, now=timezone.now())
         except OSError as error:
             raise CommandError(f"{file}: cannot be read: {error.strerror}.") from error
         except UNREADABLE as error:
@@ -44,22 +48,8 @@ class Command(StudyCommand):
             raise CommandError(f"{file}: the database refuses it: {error}") from error
         except ValidationError as error:
             raise CommandError(f"{file}: {error.messages[0]}") from error
-        for order in brought:
-            ledger.append(order)
         said = f"Restored {manifest.rows:,} rows, as of {manifest.taken_at[:16]} UTC."
-        if own or brought:
-            count = len(own + brought)
+        if count := len(ledger.own()):
             self.stdout.write(f"{said} Repeated {count:,} erasure{'s' * (count != 1)}.")
         else:
             self.stdout.write(f"{said} No list of erasures was found, so none was repeated.")
-
-
-def _orders_in(file: Path) -> list[ledger.Order]:
-    try:
-        return ledger.read(file)
-    except FileNotFoundError as error:
-        raise CommandError(
-            f"{file}: there is none. If nobody has deleted their data, leave out --erasures."
-        ) from error
-    except (OSError, *UNREADABLE) as error:
-        raise CommandError(f"{file}: cannot be read as a list of erasures.") from error

@@ -11,6 +11,7 @@ from django.db import connections
 from energyminder import web
 from energyminder.checks import refuse_if_unsafe
 from energyminder.supervisor import WEB, Child, supervising
+from households.models.study import Study, key_digest
 from jobs.models import Lane
 
 LOOPBACK = "127.0.0.1"
@@ -57,6 +58,11 @@ class Command(BaseCommand):
 
     def prepare(self) -> None:
         call_command("migrate", verbosity=0)
+        if Study.objects.exclude(key_digest=key_digest()).update(key_digest=key_digest()):
+            self.stderr.write(
+                f"The secret key in {settings.DATA_DIR} is not the one that this study last ran "
+                "with. Until that is back, everyone is signed out and pseudonyms differ."
+            )
 
 
 def _reserve(host: str, port: int, processes: int) -> list[socket.socket]:

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from django.db import connections
 
 from energyminder import supervisor
-from energyminder.checks import refuse_if_unsafe
+from energyminder.checks import refuse_another_folder, refuse_if_unsafe
 from households.management.base import StudyCommand
 from jobs.models import Lane
 
@@ -27,6 +27,7 @@ class Command(StudyCommand):
         if unknown := set(lanes) - set(Lane.values):
             raise CommandError(f"{min(unknown)} is not a lane: {', '.join(Lane.values)}.")
         refuse_if_unsafe()
+        refuse_another_folder()
         connections.close_all()
         workers = [supervisor.Child(lane) for lane in lanes or Lane.values]
         with suppress(KeyboardInterrupt), supervisor.supervising(workers):

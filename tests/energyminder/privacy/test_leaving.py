@@ -187,7 +187,7 @@ def test_repeating_an_erasure_takes_nothing_from_whoever_came_next(
     newcomer = move_in(now=datetime(2025, 2, 21, tzinfo=UTC))
     store_days({"m": 10 if was_the_wrong_home else 12, "next door": 7})
 
-    erasure.carry_out(ledger.read(ledger.path())[-1])
+    erasure.carry_out(ledger.own()[-1])
 
     assert len(HomeReadings(newcomer).span()) == (28 if was_the_wrong_home else 8)
 
