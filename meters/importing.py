@@ -12,6 +12,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from households.bulk import note_growth
 from households.lifecycle import refuse_if_closed
 from households.models import Household, User
 from households.operations import lock_time_zone
@@ -70,6 +71,8 @@ def store_readings(
                 for share in writing.write(source, readings, zone):
                     progress(share)
             sources[digest] = source
+        if drafts and owner is None:
+            note_growth(Meter, MeterDay, Bill)
         _publish(list(sources.values()), owner, zone, started_at)
     except BaseException:
         _erase(_drafts().filter(pk__in=[draft.pk for draft in drafts]))

@@ -1,7 +1,7 @@
 """The stored readings that may be seen at all, in their order of precedence.
 
-The large tables are never joined for many meters. Just after an import, PostgreSQL still believes
-them empty, and the plan that it then picks takes minutes.
+The large tables are never joined for many meters. During a first import, PostgreSQL still
+believes them empty, and the plan that it then picks takes minutes.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping

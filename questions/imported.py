@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db import connection, transaction
 
-from households.bulk import insert_rows
+from households.bulk import insert_rows, note_growth
 from households.models import Household
 from jobs.registry import Progress
 from questions.models import Answer, AnswerEvent, Source, State
@@ -46,6 +46,7 @@ def import_answers(
             events = [(*row, False) for row in batch]
             insert_rows(AnswerEvent._meta.db_table, [*COLUMNS, "is_undo"], events)
             cursor.executemany(UPSERT_ANSWER, batch)
+    note_growth(Household, Answer, AnswerEvent)
     return len(rows)
 
 

@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 from energyminder.backups import layout
 from energyminder.datafolder import replace_secret_key, unfinished_restore
 from energyminder.privacy import copies, erasure, ledger
-from households.bulk import insert_rows
+from households.bulk import insert_rows, note_growth
 from households.models import Household, User
 from jobs.models import UNFINISHED, Job, Status, Worker
 from jobs.queries import live_workers
@@ -76,6 +76,7 @@ def _load_all(
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
+    note_growth(*models)
 
 
 def _manifest_in(archive: ZipFile) -> layout.Manifest:

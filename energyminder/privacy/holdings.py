@@ -34,7 +34,15 @@ class Holding:
     extra: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)  # more columns
 
     def rows_of(self, owner: Household | User) -> Rows:
-        return self.model._default_manager.filter(**{self.path: owner.pk}).order_by("pk")
+        """Without a join, which PostgreSQL can plan very badly for a table that has just grown."""
+        rows, (link, _, onward) = (
+            self.model._default_manager.order_by("pk"),
+            self.path.partition("__"),
+        )
+        if not onward:
+            return rows.filter(**{link: owner.pk})
+        between = getattr(self.model, link).get_queryset().filter(**{onward: owner.pk})
+        return rows.filter(**{f"{link}__in": list(between)})
 
 
 def _work_done(model: type[Model], by: str, file: str, *shown: str) -> Holding:

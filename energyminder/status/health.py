@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
+from django.utils.log import log_response
 
 from energyminder.status import findings
 
@@ -20,7 +21,10 @@ def health_middleware(
         if (check := CHECKS.get(request.path.rstrip("/"))) is None:
             return get_response(request)
         is_well = {finding.key: finding.is_well for finding in check()}
-        status = 200 if all(is_well.values()) else 503
-        return JsonResponse(is_well, status=status, headers={"Cache-Control": "no-store"})
+        response = JsonResponse(is_well, headers={"Cache-Control": "no-store"})
+        if faults := [key for key, well in is_well.items() if not well]:
+            response.status_code = 503
+            log_response("Not well: %s", ", ".join(faults), response=response)
+        return response
 
     return middleware

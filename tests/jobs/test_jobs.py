@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from jobs import operations, queries
 from jobs.models import Job, Lane
-from jobs.registry import job
+from jobs.registry import job, kinds
 from jobs.tasks import run_job
 from tests.factories import NOW
 
@@ -100,3 +100,9 @@ def test_long_work_rests_twice_as_long_as_it_took(took, later, is_queued):
     operations.finish(job, "done", now=(ended := NOW + timedelta(seconds=took)))
     operations.enqueue_when_rested(divide, now=ended + timedelta(seconds=later))
     assert Job.objects.filter(status="queued").exists() == is_queued
+
+
+def test_nothing_that_a_household_waits_for_shares_a_lane_with_an_analysis():
+    lane = kinds()["run_analysis"].lane
+    sharing = {name for name, kind in kinds().items() if kind.lane == lane}
+    assert sharing == {"run_analysis", "find_groups"}
