@@ -48,7 +48,11 @@ def measure(*, busy: bool) -> Load:
     today, enough = datetime.now(UTC).date(), Event()
     period = ["--start", str(today - timedelta(90)), "--end", str(today)]
     analyze = [*ENERGYMINDER, "analyze", *period, "--out", "results"]
-    with serving() as url, subprocess.Popen(analyze) as analysis, ThreadPoolExecutor() as pool:
+    with (
+        serving() as url,
+        subprocess.Popen(analyze, stdout=subprocess.DEVNULL) as analysis,
+        ThreadPoolExecutor() as pool,
+    ):
         importing = pool.submit(keep_importing, enough)
         load = put_under_load(url, HOUSEHOLDS, SECONDS)
         enough.set()

@@ -91,6 +91,9 @@ def put_under_load(url: str, households: int, seconds: int) -> Load:
     for page, took in REQUEST.findall(log):
         milliseconds[page].append(float(took))
     errors = int(seen["Failure Count"]) + len(pd.read_csv("locust_exceptions.csv"))
+    if errors or " ERROR " in log:
+        print(Path("locust_failures.csv").read_text(), Path("locust_exceptions.csv").read_text())
+        print(*(line for line in log.splitlines() if " INFO " not in line), sep="\n")
     acknowledged = {tuple(row) for row in pd.read_csv("acknowledged.csv", header=None).to_numpy()}
     stored = json.loads(run(*ENERGYMINDER, "shell", "-v0", "-c", STORED).output)
     return Load(

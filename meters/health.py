@@ -9,7 +9,7 @@ from django.db import transaction
 
 from jobs.registry import Progress
 from meters import extent, queries
-from meters.models import Checkup, Health
+from meters.models import Checkup, Health, Meter
 from meters.plausibility import is_too_large
 from meters.readings import METERS_IN_A_QUERY, usage_of
 from meters.stays import Stay
@@ -63,7 +63,8 @@ def check(progress: Progress = lambda share: None) -> Checkup:
         Checkup.objects.all().delete()
         Health.objects.all().delete()
         checkup.save()
-        Health.objects.bulk_create(found)
+        still_there = set(Meter.objects.values_list("pk", flat=True))  # an undo erases meters
+        Health.objects.bulk_create(each for each in found if each.meter_id in still_there)
     return checkup
 
 

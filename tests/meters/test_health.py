@@ -4,6 +4,7 @@ import pytest
 
 from audits import peers
 from audits.models import PeerFigures, Span
+from meters import health
 from meters.importing import store_readings
 from meters.models import Health, Meter
 from meters.tasks import watch_meters
@@ -99,3 +100,9 @@ def test_the_page_costs_the_same_with_more_meters(client, page):
     store_days({"b": 0, "c": 0})
     page()
     assert queries_for(client, DATA) == few
+
+
+def test_a_meter_that_is_erased_during_the_check_is_left_out(db):
+    store_days({"stays": 5, "goes": 5})
+    health.check(lambda share: Meter.objects.filter(identifier="goes").delete())
+    assert list(Health.objects.values_list("meter__identifier", flat=True)) == ["stays"]
