@@ -10,7 +10,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from audits.ledger import Line, lay_out
-from audits.models import PeerFigures
+from audits.models import Comparison, PeerFigures
 from audits.queries import newest_comparison, window_figures
 from audits.standing import Standing, own_usage, standing_of
 from households.models import Household
@@ -204,8 +204,7 @@ def audit_of(household: Household) -> Outcome:
     last_day = fit.last_day if fit else None
     usage = own_usage(household)
     standing = standing_of(usage, comparison, last_day) if usage else None
-    fitted = window_figures(comparison, last_day) if last_day else None
-    if not (fit and fitted and fit.can_be_shown):
+    if not (fit and (fitted := _fitted_figures(fit, comparison))):
         return Outcome(fit, standing, None)
     if standing and standing.peers:
         return Outcome(fit, standing, Audit(household, fit, fitted, standing.peers, standing))
@@ -215,12 +214,15 @@ def audit_of(household: Household) -> Outcome:
 def estimate_of(household: Household) -> Audit | None:
     """The audit without the home's meter, for beside every question."""
     fit, comparison = shown_fit(), newest_comparison()
-    if not (fit and fit.last_day and fit.can_be_shown and comparison):
+    if not (fit and comparison and (fitted := _fitted_figures(fit, comparison))):
         return None
-    if (fitted := window_figures(comparison, fit.last_day)) is None:
-        return None
-    own_day = _day_shown(household.pk, comparison.created_at, fit.last_day)
+    own_day = _day_shown(household.pk, comparison.created_at, fitted.last_day)
     return Audit(household, fit, fitted, window_figures(comparison, own_day) or fitted)
+
+
+def _fitted_figures(fit: Fit, comparison: Comparison | None) -> PeerFigures | None:
+    """None if no audit may be shown."""
+    return window_figures(comparison, fit.last_day) if fit.can_be_shown and fit.last_day else None
 
 
 @lru_cache(maxsize=5000)

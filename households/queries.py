@@ -3,7 +3,7 @@ from collections.abc import Collection
 from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
@@ -48,6 +48,10 @@ def own_household(user: User | AnonymousUser) -> Household | None:
 def pseudonym(household: int) -> str:
     """What analysts know a home by. It is keyed by the study's secret."""
     return "home_" + salted_hmac("pseudonym", str(household), algorithm="sha256").hexdigest()[:16]
+
+
+def staff() -> QuerySet[User]:
+    return User.objects.filter(Q(is_moderator=True) | Q(is_analyst=True) | Q(is_operator=True))
 
 
 def people(search: str) -> QuerySet[User]:

@@ -31,9 +31,8 @@ class Job(models.Model):
     key = models.CharField(max_length=200)
     arguments = models.JSONField(default=dict)
     lane = models.CharField(max_length=10, choices=Lane)
-    line = models.CharField(
-        max_length=50, blank=True
-    )  # those in one run in order, even after a crash
+    # Jobs of one line run in order, even after a crash.
+    line = models.CharField(max_length=50, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     progress = models.FloatField(default=0)
     attempts = models.PositiveSmallIntegerField(default=0)

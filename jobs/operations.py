@@ -46,10 +46,11 @@ def enqueue_unless_failing(kind: JobKind, *, now: datetime) -> None:
 def enqueue_when_rested(kind: JobKind, *, now: datetime) -> None:
     """For work that a busy day outdates at once, and that would otherwise never leave its core."""
     done = Job.objects.filter(kind=kind.name, status=Status.DONE).order_by("pk")
-    started, ended = done.values_list("started_at", "finished_at").last() or (now, now)
-    took = ended - started if started and ended else timedelta(0)
-    if took < NEEDS_NO_REST or (ended and now >= ended + REST_AFTER_WORK * took):
-        enqueue_unless_failing(kind, now=now)
+    if (last := done.last()) and last.started_at and last.finished_at:
+        took = last.finished_at - last.started_at
+        if took >= NEEDS_NO_REST and now < last.finished_at + REST_AFTER_WORK * took:
+            return
+    enqueue_unless_failing(kind, now=now)
 
 
 def claim(job_id: int, *, worker: str, now: datetime) -> Job | None:

@@ -49,5 +49,7 @@ class Letter:
 
 def batches(invitations: QuerySet[Invitation]) -> list[Batch]:
     meters = list(invitations.values_list("meter__identifier", flat=True))
-    parts = [meters[low:][:LETTERS_IN_A_BATCH] for low in range(0, len(meters), LETTERS_IN_A_BATCH)]
+    parts = [
+        meters[low : low + LETTERS_IN_A_BATCH] for low in range(0, len(meters), LETTERS_IN_A_BATCH)
+    ]
     return [Batch(part[0], part[-1], len(part)) for part in parts]

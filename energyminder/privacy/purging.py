@@ -11,7 +11,7 @@ from energyminder.models import Export
 from energyminder.privacy import copies, ledger
 from households import sessions
 from households.models import Household, Study, User
-from households.queries import current_study, locked_study
+from households.queries import current_study, locked_study, staff
 from jobs import operations as jobs
 from jobs.models import UNFINISHED, Job
 from jobs.registry import Progress
@@ -44,7 +44,7 @@ def purge(progress: Progress, *, now: datetime) -> None:
     with transaction.atomic():
         for model in (Import, Meter, Checkup, Export):
             model._default_manager.all().delete()
-        User.objects.filter(is_moderator=False, is_analyst=False, is_operator=False).delete()
+        User.objects.exclude(pk__in=staff()).delete()
         # It has terms that rest on as few as two homes' answers.
         Fit.objects.filter(method=Study.AuditMethod.PAPER).delete()
         for grouping in Grouping.objects.exclude(results=None):

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from households.models import Study, User
 from households.models.study import DEFAULT_NAME
+from households.queries import staff
 from meters.models import Invitation, Occupancy
 from meters.queries import published_imports
 
@@ -72,7 +72,6 @@ def _the_study(study: Study) -> list[Step]:
 
 
 def _the_site(study: Study, operator: User) -> list[Step]:
-    staff = User.objects.filter(Q(is_moderator=True) | Q(is_analyst=True) | Q(is_operator=True))
     return [
         Step(
             _("Put the site on the internet"),
@@ -103,7 +102,7 @@ def _the_site(study: Study, operator: User) -> list[Step]:
         Step(
             _("Add your staff"),
             _("Moderators, analysts, and a second operator in case you are away."),
-            staff.exclude(pk=operator.pk).exists(),
+            staff().exclude(pk=operator.pk).exists(),
             reverse("people"),
             is_optional=True,
         ),
