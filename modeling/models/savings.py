@@ -15,7 +15,7 @@ converter = make_converter()
 
 
 class SavingsList(JobRecord):
-    """One list. It holds no home's figures, and is never deleted: later totals must differ."""
+    """One list. It is never deleted, since later totals must allow for it."""
 
     LONGEST_NAME = 100
 
@@ -43,11 +43,17 @@ class SavingsList(JobRecord):
 
 
 class ListedMeter(models.Model):
-    """A meter on a list. Once the list has its total, only those that it holds are kept."""
+    """A meter on a list. Once that is evaluated, only those in its total or too large are kept.
+
+    An erased home leaves its cell's number and nothing else.
+    """
 
     savings_list = models.ForeignKey(SavingsList, models.CASCADE, related_name="meters")
-    meter = models.ForeignKey(Meter, models.CASCADE, related_name="+")
-    day = models.DateField()
+    meter = models.ForeignKey(Meter, models.CASCADE, null=True, related_name="+")
+    day = models.DateField(null=True)
+    kwh = models.FloatField(null=True)  # the larger of what it used and was expected to
+    cell = models.PositiveIntegerField(null=True)  # see `modeling.savings.partition`
+    is_too_large = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Meter {self.meter_id} on list {self.savings_list_id}"

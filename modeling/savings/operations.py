@@ -24,7 +24,7 @@ def start(name: str, changes: Changes, end: date | None, *, by: User) -> Savings
         unknown=listed - len(meters),
         started_by=by,
     )
-    # One at a time, since each total must differ enough from those before it.
+    # One at a time, since each total must allow for those before it.
     enqueue_for(evaluate_savings_list, savings_list, line="savings")
     ListedMeter.objects.bulk_create(
         ListedMeter(savings_list=savings_list, meter_id=pk, day=changes.days[meter])
@@ -35,4 +35,7 @@ def start(name: str, changes: Changes, end: date | None, *, by: User) -> Savings
 
 def forget_listed(meter: Meter, end: date | None) -> None:
     """Take an erased home's changes off every list. The totals stay."""
-    ListedMeter.objects.filter(meter=meter, day__lt=end or date.max).delete()
+    listed = ListedMeter.objects.filter(meter=meter)
+    if listed.filter(day__lt=end or date.max).exists():  # a meter leaves its cell whole
+        listed.filter(cell=None).delete()
+        listed.update(meter=None, day=None, kwh=None)

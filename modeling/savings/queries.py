@@ -45,8 +45,8 @@ def end_of_readings(changes: Changes, end: date) -> date:
 
 def listed_rows(household: Household) -> Iterator[list[object]]:
     """Yield, for its download, the changes that analysts have listed for a household's meters."""
-    yield ["meter", "day", "list"]
+    yield ["meter", "day", "list", "kwh"]
     for each in occupancy_periods_of(Household.objects.filter(pk=household.pk)):
         rows = ListedMeter.objects.filter(meter=each.meter, day__gte=each.start, day__lt=each.end)
-        names = rows.order_by("pk").values_list("meter__identifier", "day", "savings_list__name")
-        yield from map(list, names)
+        columns = "meter__identifier", "day", "savings_list__name", "kwh"
+        yield from map(list, rows.order_by("pk").values_list(*columns))

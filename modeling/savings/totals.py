@@ -5,52 +5,92 @@ An analyst chooses the meters by their ids, and otherwise sees homes only under 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import astuple
-from datetime import date
+from collections.abc import Mapping
+from dataclasses import astuple, replace
 from statistics import fmean
-from typing import NamedTuple
 
-import numpy as np
+from django.db import transaction
+from django.db.models import Max
 
-from common import privacy_gate
-from common.arrays import Floats
-from common.set_history import SetHistory
+from common.privacy_gate import is_crowd
+from households.queries import locked_study
+from meters.usage.queries import METERS_IN_A_QUERY
 from modeling.methods.savings.ranges import total_of
-from modeling.methods.savings.results import Evaluation, Saving, Verdict
+from modeling.methods.savings.results import Saving, Verdict
 from modeling.models import ListedMeter, SavingsList
 from modeling.savings.listed_meters import ListEvaluation
+from modeling.savings.partition import Cell, Choice, Entry, choose
 from modeling.savings.results import LeftOut, ListTotal, NoTotal
 
-Member = tuple[int, date]  # a meter and its day
 LACKS_READINGS_SINCE = {Verdict.NO_READINGS_SINCE, Verdict.MANY_GAPS, Verdict.TOO_EARLY}
 ROUNDED_TO = 1 / 300  # of the total, at most
 
 
-class Shown(NamedTuple):
-    """The meters behind an earlier total."""
+@transaction.atomic
+def publish(savings_list: SavingsList, found: ListEvaluation) -> None:
+    """Store a list's total, with what later totals must know of its meters."""
+    locked_study()  # or a home could be erased in between
+    still_listed = set(savings_list.meters.values_list("meter", flat=True))
+    # Trying a large home in list after list would tell just how large it is.
+    too_large = set(ListedMeter.objects.filter(is_too_large=True).values_list("meter", flat=True))
+    entries = {
+        meter: Entry(each.period.start, round(max(each.saving.kwh, each.saving.expected_kwh), 1))
+        for meter, each in found.counted.items()
+        if each.saving and meter in still_listed and meter not in too_large
+    }
+    choice = choose(entries, _earlier_cells())
+    _remember(savings_list, entries, choice)
+    total = _total(savings_list, found, choice.meters)
+    if not total.saving:
+        has_large = bool(choice.too_large or too_large & found.counted.keys())
+        total = replace(total, why_none=_why_none(len(found.counted), has_large=has_large))
+    savings_list.keep(total)
 
-    members: list[Member]
-    erased: int
+
+def _earlier_cells() -> list[Cell]:
+    cells = defaultdict[int, Cell](Cell)
+    rows = ListedMeter.objects.exclude(cell=None).order_by("savings_list")
+    for cell, meter, day, kwh in rows.values_list("cell", "meter", "day", "kwh"):
+        if meter is None:
+            cells[cell].has_erased = True
+        else:
+            cells[cell].entries.setdefault(meter, []).append(Entry(day, kwh))
+    return list(cells.values())
 
 
-def publish(savings_list: SavingsList, found: ListEvaluation) -> tuple[ListTotal, list[int]]:
-    """Return a list's total, and the meters that it holds."""
-    counted = found.counted
-    released = _pass_gate(counted, _earlier_totals(savings_list))
+def _remember(savings_list: SavingsList, entries: Mapping[int, Entry], choice: Choice) -> None:
+    """Keep the list's chosen and too large meters, and give each chosen cell a new number."""
+    savings_list.meters.all().delete()
+    counted = ListedMeter.objects.exclude(cell=None)
+    first = (counted.aggregate(last=Max("cell"))["last"] or 0) + 1
+    rows = [
+        ListedMeter(savings_list=savings_list, meter_id=pk, day=entries[pk].day, is_too_large=True)
+        for pk in choice.too_large
+    ]
+    for cell, meters in enumerate(choice.cells, start=first):
+        for start in range(0, len(meters), METERS_IN_A_QUERY):
+            counted.filter(meter__in=meters[start : start + METERS_IN_A_QUERY]).update(cell=cell)
+        rows += [
+            ListedMeter(savings_list=savings_list, meter_id=pk, cell=cell, **entries[pk]._asdict())
+            for pk in meters
+        ]
+    ListedMeter.objects.bulk_create(rows)
+
+
+def _total(savings_list: SavingsList, found: ListEvaluation, meters: list[int]) -> ListTotal:
     lacking = (each for each in found.evaluations.values() if not each.saving)
     left_out = Counter(
         {
             LeftOut.UNKNOWN: savings_list.unknown,
             LeftOut.AFTER_END: len(found.after_end),
             LeftOut.REPORTING: sum(each.verdict in LACKS_READINGS_SINCE for each in lacking),
-            LeftOut.PRIVACY: len(counted) - len(released),
+            LeftOut.PRIVACY: len(found.counted) - len(meters),
         }
     )
-    left_out[LeftOut.BASELINE] = savings_list.listed - len(released) - left_out.total()
-    if not (homes := [counted[pk] for pk in released]):
-        return ListTotal(dict(+left_out), why_none=_why_none(counted)), []
-    total = ListTotal(
+    left_out[LeftOut.BASELINE] = savings_list.listed - len(meters) - left_out.total()
+    if not (homes := [found.evaluations[pk] for pk in meters]):
+        return ListTotal(dict(+left_out))
+    return ListTotal(
         dict(+left_out),
         homes=len(homes),
         saving=_rounded(total_of(homes)),
@@ -58,62 +98,12 @@ def publish(savings_list: SavingsList, found: ListEvaluation) -> tuple[ListTotal
         allows_for_weather=fmean(each.allows_for_weather for each in homes) > 0.5,
         allows_for_others=fmean(each.allows_for_others for each in homes) > 0.5,
     )
-    return total, released
 
 
-def _earlier_totals(savings_list: SavingsList) -> list[Shown]:
-    others = SavingsList.objects.exclude(pk=savings_list.pk).exclude(results=None)
-    members = defaultdict(list)
-    rows = ListedMeter.objects.filter(savings_list__in=others)
-    for pk, meter, day in rows.values_list("savings_list", "meter", "day"):
-        members[pk].append((meter, day))
-    sizes = ((each.pk, each.total.homes) for each in others if each.total)
-    return [Shown(members[pk], homes - len(members[pk])) for pk, homes in sizes if homes]
-
-
-def _pass_gate(homes: Mapping[int, Evaluation], earlier: Sequence[Shown]) -> list[int]:
-    """Return meters that are a crowd, and that differ from each earlier total's in none or many.
-
-    That must hold for the meters, and also with their days: moving one day would show one home.
-    """
-    members = [(pk, each.period.start) for pk, each in homes.items()]
-    kwh = _sizes(homes)
-    names: list[Callable[[Member], Hashable]] = [lambda member: member[0], tuple]
-    wanted, is_settled = np.ones(len(members), bool), False
-    while not is_settled:
-        is_settled = True
-        for name in names:
-            selector = _history(earlier, name).among(map(name, members))
-            passed = privacy_gate.pass_gate(
-                "total", np.where(wanted, kwh, np.nan), selector, days=1
-            )
-            if passed is None:
-                return []
-            is_settled &= bool((passed == wanted).all())
-            wanted = passed
-    return [pk for pk, is_in in zip(homes, wanted, strict=True) if is_in]
-
-
-def _why_none(homes: Mapping[int, Evaluation]) -> NoTotal:
-    if not privacy_gate.is_crowd(len(homes)):
+def _why_none(homes: int, *, has_large: bool) -> NoTotal:
+    if not is_crowd(homes):
         return NoTotal.FEW_HOMES
-    if privacy_gate.AnonymitySet.admit(_sizes(homes), days=1) is None:
-        return NoTotal.LARGE_HOMES
-    return NoTotal.LIKE_EARLIER
-
-
-def _sizes(homes: Mapping[int, Evaluation]) -> Floats:
-    savings = (each.saving for each in homes.values() if each.saving)
-    return np.array([max(each.kwh, each.expected_kwh) for each in savings])
-
-
-def _history(earlier: Sequence[Shown], name: Callable[[Member], Hashable]) -> SetHistory:
-    """Return a history with every earlier total. A stored one would keep only the last few."""
-    history = SetHistory(sets={"total": []})
-    for members, erased in earlier:
-        history.among(map(name, members)).remember("one", np.ones(len(members), bool))
-        history.sets["total"].append(history.sets.pop("one")[0]._replace(erased=erased))
-    return history
+    return NoTotal.LARGE_HOMES if has_large else NoTotal.LIKE_EARLIER
 
 
 def _rounded(total: Saving) -> Saving:

@@ -39,9 +39,9 @@ NO_TOTAL = {
     NoTotal.LIKE_EARLIER: (
         _("No total, as this list is too like an earlier one"),
         _(
-            "A total must hold the same meters and days as an earlier one, or differ from it in at "
-            "least %(change)d. Holding some back for that leaves too few. Add at least %(change)d "
-            "new meters to the list."
+            "Adding and subtracting totals must never leave fewer than %(change)d homes. Holding "
+            "some back for that leaves too few. Keep the days that earlier lists gave these "
+            "meters, or add at least %(change)d new meters."
         ),
     ),
 }

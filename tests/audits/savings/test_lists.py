@@ -38,7 +38,7 @@ def test_the_page_has_a_total_and_a_warning_but_no_meter(send, client):
     found = send([*SAVERS[:21], "large", "nobody"])
     assert (found.total.homes, found.total.saving.kwh) == (20, 5600)
     assert found.total.left_out == {"unknown": 1, "baseline": 1, "privacy": 1}
-    assert found.meters.count() == 20
+    assert found.meters.filter(is_too_large=False).count() == 20
     page = page_of(client, found)
     for part in [
         "less than expected",
@@ -89,17 +89,29 @@ def test_no_two_totals_differ_in_a_single_meter_or_day(send):
     assert send(SAVERS[:25]).total == first.total
     assert send(SAVERS[:26]).total.homes == 25  # the newcomer sits out
     moved = send(SAVERS[:25], saver0=DAY + timedelta(9))
-    assert moved.total.homes <= 20
+    assert moved.total.homes == 20
     assert send(SAVERS).total.homes == 30
+
+
+def test_no_sum_of_totals_gives_a_single_meter(send):
+    others = list(homes("other", 15, 10))
+    assert [send(SAVERS[:21]).total.homes, send(others).total.homes] == [21, 15]
+    assert send([*SAVERS[1:21], *others]).total.homes == 31  # with 35, the rest would be saver0
+
+
+def test_a_home_that_was_too_large_cannot_be_sized_up_by_trying_again(send):
+    store({"big": use(30, 30)})
+    assert send([*SAVERS[:14], "big"]).total.why_none == "large_homes"
+    assert send([*SAVERS, "big"]).total.left_out == {"privacy": 1}
 
 
 def test_a_household_finds_its_listing_and_erases_it(send):
     household = house(HouseholdFactory(), "saver0").household
     send(SAVERS[:25])
-    assert list(listed_rows(household))[1:] == [["saver0", DAY, "<b>Rebate</b>"]]
+    assert list(listed_rows(household))[1:] == [["saver0", DAY, "<b>Rebate</b>", pytest.approx(365, abs=40)]]
     erase_account(household.user, now=NOW)
-    assert ListedMeter.objects.count() == 24
-    assert send(SAVERS[:25]).total.homes == 20  # or the difference would be the erased home
+    assert list(ListedMeter.objects.filter(meter=None).values_list("day", "kwh")) == [(None, None)]
+    assert send(SAVERS[:25]).total.homes == 19  # or the difference would be the erased home
 
 
 def test_a_bad_list_says_where_and_stores_nothing(send, client):
