@@ -6,11 +6,11 @@ import numpy as np
 
 from benchmarks.common import Targets
 from benchmarks.real_homes import london_long, london_weather
-from common.period import Period
+from common.period import YEAR_DAYS, Period
 from modeling.methods.baseline.days import Days, mean, ratio
 from modeling.methods.baseline.degree_days import DegreeDays, WeatherResponse
 from modeling.methods.groups.results import Adjustment
-from modeling.methods.groups.seasons import YEAR_DAYS, Climate, PastYear
+from modeling.methods.groups.seasons import Climate, PastYear
 from weather.daily import DailyWeather
 
 SEARCHES = date(2014, 1, 31), date(2013, 7, 31)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from common.arrays import Floats
 
 WINDOW_DAYS = 28
+YEAR_DAYS = 365
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 `households.admission.queries` says which homes may be put through it.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -59,6 +60,34 @@ def pass_gate(
             return None
         # Without those that sit out, another home may dominate.
         kwh = np.where(homes, kwh, np.nan)
+
+
+def pass_gate_in_parts(
+    parts: Mapping[str, Flags],
+    rest_figure: str,
+    kwh: NDArray[np.float64],
+    homes: Flags,
+    selector: Selector,
+    *,
+    days: float,
+) -> dict[str, Flags]:
+    """Return, by figure, those parts of a shown set of homes that may be shown too.
+
+    Subtracting the parts from the whole gives the rest, so the rest must pass as well. Until it
+    does, the smallest part is given up.
+    """
+    proposed = {figure: selector.propose(figure, homes & part) for figure, part in parts.items()}
+    largest_first = sorted(proposed.items(), key=lambda each: -each[1].sum())
+    shown = {figure: part for figure, part in largest_first if admits_all(kwh[part], days=days)}
+    rest = homes & ~np.any(list(shown.values()), axis=0)
+    while shown and rest.any():
+        if admits_all(kwh[rest], days=days) and selector.is_safe(rest_figure, rest):
+            selector.remember(rest_figure, rest)
+            break
+        rest |= shown.popitem()[1]
+    for figure, part in shown.items():
+        selector.remember(figure, part)
+    return shown
 
 
 def admits_all(kwh: NDArray[np.float64], *, days: float) -> bool:

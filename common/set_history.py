@@ -114,6 +114,11 @@ class Selector:
                 break
         return chosen
 
+    def newest(self, figure: str) -> Flags:
+        """Return the homes that the figure last held."""
+        sets = self.history.sets.get(figure)
+        return self._flags(sets[-1].bits if sets else 0)
+
     def is_safe(self, figure: str, homes: Flags) -> bool:
         bits = self._bits(homes)
         return not any(0 < each.distance(bits) < MIN_CHANGE for each in self._sets(figure))

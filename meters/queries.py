@@ -1,6 +1,6 @@
 """Reading meters, their imports, their codes and who lives at them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 
 from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from common.period import Period
+from common.tables.errors import BadFile, quote
 from households.models import Household
 from households.queries import absolute_url
 from meters.invitations import codes
@@ -82,6 +83,20 @@ def claimed() -> Exists:
     return Exists(Occupancy.objects.filter(open_with_login, meter=OuterRef("pk")))
 
 
+def of_unknown_residents() -> QuerySet[Meter]:
+    """Return the meters at which nobody has said since when the present residents live there."""
+    return meters().filter(
+        ~Exists(Occupancy.objects.filter(meter=OuterRef("pk"), end=None)), moved_in=None
+    )
+
+
+def changed_hands(*, today: date) -> QuerySet[Meter]:
+    """Return the meters whose present customer came after their household's occupancy began."""
+    began = Coalesce("occupancies__start", records_begin(today=today))
+    is_open = Q(occupancies__isnull=False, occupancies__end=None)
+    return meters().filter(is_open, moved_in__gt=began)
+
+
 def erasures() -> QuerySet[Erasure]:
     """Return the erasures that no operator has lifted."""
     return Erasure.objects.filter(lifted_at=None)
@@ -143,3 +158,15 @@ def revision() -> str:
     """Return a text that changes whenever any household's usage could have."""
     occupancies = Occupancy.objects.aggregate(Count("pk"), Max("changed_at"))
     return imports_revision() + str(occupancies | Meter.objects.aggregate(Max("ruled_at")))
+
+
+def meters_listed(file: str, rows: Mapping[str, int]) -> dict[str, int]:
+    """Return the utility's meters among a file's ids and rows. Raises BadFile if most are not."""
+    ids = dict(Meter.objects.filter(owner=None).values_list("identifier", "pk"))
+    unknown = [meter for meter in rows if meter not in ids]
+    if 2 * len(unknown) > len(rows):
+        row, meter = rows[unknown[0]], quote(unknown[0])
+        raise BadFile(
+            file, "unknown_meters", row, meter=meter, unknown=len(unknown), listed=len(rows)
+        )
+    return {meter: ids[meter] for meter in rows if meter in ids}

@@ -9,6 +9,7 @@ from households.access import View, for_household, for_role
 from households.models import Role
 from meters.health import views as health
 from meters.invitations import views as invitations
+from meters.moves import views as moves
 from meters.occupancies import views as occupancies
 from meters.typed import views as typed
 from meters.uploads import views as uploads
@@ -43,6 +44,7 @@ urlpatterns = [
     path("operate/data/meters/<int:meter_id>/code/", occupancies.reissue_code, name="reissue_code"),
     path("operate/data/meters/<int:meter_id>/ruling/", health.rule, name="rule_on_meter"),
     path("operate/data/meters/<int:meter_id>/lift/", occupancies.lift_erasure, name="lift_erasure"),
+    path("operate/data/moves/", moves.moves, name="moves"),
     path("operate/letters/", invitations.mailing, name="letters"),
     path("operate/letters/print/", invitations.sheets, name="print_letters"),
     path("operate/letters/letters.csv", invitations.spreadsheet, name="letters_csv"),

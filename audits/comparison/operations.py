@@ -65,6 +65,18 @@ def refresh() -> Comparison:
     return comparison
 
 
+def homes_behind(month: Period, households: list[int]) -> Flags:
+    """Flag the households that the month's average holds."""
+    return with_history(
+        Publication.Kind.COMPARISON,
+        lambda history: history.among(households).newest(_figure(Span.MONTH, month)),
+    )
+
+
+def _figure(span: Span, period: Period) -> str:
+    return f"{span} {period.last_day}"
+
+
 def _prepare(last_day: date, history: SetHistory) -> list[Figures]:
     """Return the figures of every day, window and month that pass the privacy gate."""
     newest_days = coverage.newest_days(admitted())
@@ -115,7 +127,7 @@ class _Peers:
         split = similar_homes.split_of(self.usage.households, self.is_in, self.selector)
         for span, period, kwh in self._spans(after):
             kwh = self._counted(kwh, period)
-            figure = f"{span} {period.last_day}"
+            figure = _figure(span, period)
             homes = privacy_gate.pass_gate(figure, kwh, self.selector, days=len(period))
             if homes is None:
                 continue

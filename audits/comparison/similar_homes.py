@@ -45,6 +45,7 @@ class SimilarHomes:
     homes: int  # rounded down
     average: float
     difference: Difference
+    shows_heating: bool | None = None  # in place of answers, for a posted report
 
 
 @dataclass(frozen=True)
@@ -158,30 +159,17 @@ def _stored(question: Question, value: float) -> list[str]:
 def _divide(
     split: Split, when: str, days: int, kwh: Floats, homes: Flags, path: list[list[str]]
 ) -> Iterator[tuple[list[list[str]], Flags]]:
-    """Yield the answers and members of each narrower set that passes the privacy gate.
-
-    Subtracting the sets from the whole gives the rest, so the rest must pass too. Until it does,
-    the smallest set is given up.
-    """
+    """Yield the answers and members of each narrower set that passes the privacy gate."""
     if len(path) == len(split.questions):
         return
     question, answer = split.questions[len(path)], split.answers[:, len(path)]
-    selector, rest_figure = split.selector, f"rest {when} {path} {question.key}"
-    shown = []
+    parts, paths = {}, {}
     for value in values.buttons(question):
         narrower = [*path, _stored(question, value)]
-        members = selector.propose(f"group {when} {narrower}", homes & (answer == value))
-        if privacy_gate.admits_all(kwh[members], days=days):
-            shown.append((narrower, members))
-    shown.sort(key=lambda each: -each[1].sum())
-    rest = homes & ~np.any([members for _, members in shown], axis=0)
-    while shown and rest.any():
-        is_admitted = privacy_gate.admits_all(kwh[rest], days=days)
-        if is_admitted and selector.is_safe(rest_figure, rest):
-            selector.remember(rest_figure, rest)
-            break
-        rest |= shown.pop()[1]
-    for narrower, members in shown:
-        selector.remember(f"group {when} {narrower}", members)
-        yield narrower, members
-        yield from _divide(split, when, days, kwh, members, narrower)
+        figure = f"group {when} {narrower}"
+        parts[figure], paths[figure] = answer == value, narrower
+    rest = f"rest {when} {path} {question.key}"
+    shown = privacy_gate.pass_gate_in_parts(parts, rest, kwh, homes, split.selector, days=days)
+    for figure, members in shown.items():
+        yield paths[figure], members
+        yield from _divide(split, when, days, kwh, members, paths[figure])

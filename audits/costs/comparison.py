@@ -10,11 +10,11 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from audits.comparison.standing import own_usage
-from audits.costs.queries import YEAR_DAYS, Prices, prices_of
+from audits.costs.queries import Prices, prices_of
 from audits.costs.statement import Statement
 from audits.costs.usage import usage_of
 from audits.summary.queries import summary_of
-from common.period import Period
+from common.period import YEAR_DAYS, Period
 from households.models import Household
 from households.queries import current_study
 from meters.usage.household import readings_of

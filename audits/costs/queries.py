@@ -13,7 +13,7 @@ from django.utils.functional import cached_property
 from audits.comparison.standing import own_usage
 from audits.costs.usage import typical_day, usage_of
 from common.arrays import Floats
-from common.period import Period
+from common.period import YEAR_DAYS, Period
 from common.request_cache import once_a_request
 from households.models import Household
 from households.queries import current_study
@@ -26,7 +26,6 @@ from tariffs.pricing.usage import Usage
 from tariffs.pricing.what_if import Hours, Margins, half_hours_in
 from tariffs.queries import Timeline, timeline_of
 
-YEAR_DAYS = 365
 LEAST_KWH_A_DAY = 1.0  # also for a home of which nothing is known, which is then in the first block
 
 

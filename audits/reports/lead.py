@@ -59,7 +59,8 @@ class MonthStanding:
         title = _("kWh in an average 30 days, %(dates)s") if over else _("kWh in %(dates)s")
         title %= {"dates": dates(over or self.use.month)}
         note = " ".join(filter(None, [*self._whom(peers), self._how]))
-        return Lead(headline, title, bars, remark, praise, note, average, efficient)
+        alike = round(similar.average) if similar else None
+        return Lead(headline, title, bars, remark, praise, note, average, efficient, alike)
 
     def _with_panels(self, export_kwh: int) -> Lead:
         kwh = self.cards.where.kwh
@@ -125,12 +126,7 @@ class MonthStanding:
             "The average is of %(homes)s or more homes in the study, of all kinds and sizes. "
             "The efficient ones are the fifth that used about %(efficient)s kWh or less."
         ) % {"homes": number(peers.homes), "efficient": number(peers.efficient)}
-        if self.similar is None:
-            return [everyone]
-        answers = "; ".join(f"{each.text} {answer}" for each, answer in self.similar.answers)
-        alike = _("Homes like yours are the %(homes)s or more that also answered:")
-        alike %= {"homes": number(self.similar.homes)}
-        return [alike, Truncator(f"{answers}.").chars(LONGEST_ANSWERS), everyone]
+        return [_who_is_similar(self.similar), everyone] if self.similar else [everyone]
 
     @property
     def _how(self) -> str:
@@ -143,3 +139,18 @@ class MonthStanding:
     def _about_bills(self) -> str:
         spread = _("Use from bills or meter readings is spread evenly over its days.")
         return spread if self.cards.where.found.from_bills else ""
+
+
+def _who_is_similar(similar: SimilarHomes) -> str:
+    words = {
+        True: _("Homes like yours are the %(homes)s or more whose meters also show heating."),
+        False: _(
+            "Homes like yours are the %(homes)s or more whose meters also show little or no "
+            "heating."
+        ),
+        None: _("Homes like yours are the %(homes)s or more that also answered:"),
+    }[similar.shows_heating] % {"homes": number(similar.homes)}
+    if not similar.answers:
+        return words
+    answers = "; ".join(f"{each.text} {answer}" for each, answer in similar.answers)
+    return f"{words} {Truncator(f'{answers}.').chars(LONGEST_ANSWERS)}"

@@ -5,12 +5,13 @@ the participants' published figures, and enter none.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from audits.comparison import operations as comparison
 from audits.comparison.queries import newest_comparison
 from audits.costs.queries import default_prices
+from audits.reports.by_heating import ByHeating
 from audits.reports.composing import compose
 from audits.reports.lead import MonthStanding
 from audits.reports.report import TIPS, Report
@@ -21,6 +22,7 @@ from audits.tips.ranking import Home, rank
 from common.period import Period
 from common.progress import Progress, part_of
 from households.queries import participants
+from meters.queries import of_unknown_residents
 from meters.usage import coverage
 from meters.usage.curves import hourly_in_occupancies
 from meters.usage.daily import DailyUsage
@@ -54,7 +56,8 @@ def reports_for(
     if comparison.is_outdated(figures):  # a command has no worker to rely on
         figures = comparison.refresh()
     progress(0.05)
-    trend = choose_peers(list(read_batches(participants(), weather))).trend
+    trend, by_heating = _of_participants(month, weather)
+    may_be_new = set(of_unknown_residents().values_list("pk", flat=True))
     stays = {meter: OccupancyPeriod(meter, meter, day) for meter, day in since.items()}
     readings = PublishedReadings.of()
     net_metering = NetMetering.in_occupancies(list(stays.values()), readings)
@@ -69,9 +72,19 @@ def reports_for(
             cards = MonthCards.of(
                 home.month, Said(), has_weather=has_weather, is_net_metered=home.is_net_metered
             )
-            standing = MonthStanding(cards, home.use, home.use.peers_in(figures))
+            if home.meter in may_be_new:  # last year may be another family's
+                cards = replace(cards, from_last_year=None)
+            use, similar = home.use, None
+            if use.kwh is not None and use.fits_similar_homes:
+                similar = by_heating.similar_to(use.kwh, home.heating_share)
+            standing = MonthStanding(cards, use, use.peers_in(figures), similar)
             ranked = rank(tips, Home(home.year, prices=prices), fewest=TIPS)
             yield home.meter, compose(standing, ranked, credits_weather=credit)
+
+
+def _of_participants(month: Period, weather: DailyWeather) -> tuple[Trend, ByHeating]:
+    batches = list(read_batches(participants(), weather))
+    return choose_peers(batches).trend, ByHeating.of(batches, month)
 
 
 @dataclass(frozen=True)
@@ -81,6 +94,7 @@ class _Explained:
     year: Breakdown | None
     use: MonthUse
     is_net_metered: bool
+    heating_share: float
 
 
 @dataclass(frozen=True)
@@ -104,11 +118,9 @@ class _Reader:
         parts, changes = batch.split(hourly), Changes(batch.days, batch.measured, hourly, outside)
         months, years = explain_month(parts, changes, self.month), newest_years(parts)
         uses = self._uses(stays, usage.within(days_to_read(self.month)))
-        for meter, month, year, use, has_panels in zip(
-            usage.households, months, years, uses, batch.is_net_metered.tolist(), strict=True
-        ):
-            if month:
-                yield _Explained(meter, month, year, use, has_panels)
+        has_panels, shares = batch.is_net_metered.tolist(), batch.heating_share.tolist()
+        homes = zip(usage.households, months, years, uses, has_panels, shares, strict=True)
+        return (_Explained(meter, month, *rest) for meter, month, *rest in homes if month)
 
     def _uses(self, stays: list[OccupancyPeriod], usage: DailyUsage) -> Iterator[MonthUse]:
         has_panels = self.net_metering.during(self.month, usage.households)

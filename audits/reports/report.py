@@ -34,6 +34,7 @@ class Lead:
     note: str = ""  # on whom the home is compared with, and how
     average_kwh: int | None = None  # of all homes
     efficient_kwh: int | None = None
+    similar_kwh: int | None = None
 
     @property
     def widths(self) -> list[tuple[Bar, float]]:

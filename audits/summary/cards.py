@@ -13,11 +13,11 @@ from audits.summary.why import WhyItChanged
 from audits.summary.wording import in_a_range
 from common.charts import Chart, Series
 from common.formatting import written
+from common.period import YEAR_DAYS
 from common.request_cache import once_a_request
 from households.models import Household
 from modeling.baselines.appliances import Said
 from modeling.methods.baseline.results import Breakdown, Month
-from modeling.methods.baseline.summary import YEAR_DAYS
 from modeling.methods.forecast.results import Estimate, Forecast
 
 MIN_DAYS_OF_A_YEAR = 75

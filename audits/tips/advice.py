@@ -12,8 +12,8 @@ from audits.tips.ranges import Range
 from audits.tips.sizes import Method, Size
 from audits.tips.worth import Worth
 from common.formatting import grouped
+from common.period import YEAR_DAYS
 from modeling.methods.baseline.results import Breakdown, EndUse
-from modeling.methods.baseline.summary import YEAR_DAYS
 from tariffs.money import Money
 
 IF_IT_HAS = {

@@ -65,20 +65,6 @@ class Home:
     guesses: Collection[Guess] = ()
 
 
-def best_tips(
-    library: Library,
-    year: Breakdown | None,
-    *,
-    said: Said | None = None,
-    answers: Mapping[int, float | None] | None = None,
-    prices: Prices | None = None,
-    count: int = 2,
-) -> list[Advice]:
-    """Return the few tips to give any meter."""
-    home = Home(year, said or Said(), answers or {}, prices)
-    return best_of(rank(library, home, fewest=count), count)
-
-
 def best_of(ranked: list[Advice], count: int = 2) -> list[Advice]:
     """Return a few of a home's tips: on different subjects, and then with a figure, if it can.
 

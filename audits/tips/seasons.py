@@ -10,8 +10,7 @@ from importlib.resources import files
 import numpy as np
 
 from audits.tips.ranges import Range
-from common.period import Period
-from modeling.methods.baseline.summary import YEAR_DAYS
+from common.period import YEAR_DAYS, Period
 
 COLDEST_DAY = 20  # of a northern year
 # How far the year's mean lies on the cold side of where heating begins, as a share of the swing

@@ -12,10 +12,10 @@ from django.utils.functional import cached_property
 from audits.models import Subject
 from audits.tips.ranges import Range
 from audits.tips.seasons import Coverage, coverage_of
+from common.period import YEAR_DAYS
 from meters.usage.plausibility import MAX_KWH_A_DAY
 from modeling.baselines.appliances import NEEDED_FOR, Appliance, Said
 from modeling.methods.baseline.results import Breakdown, EndUse, Part
-from modeling.methods.baseline.summary import YEAR_DAYS
 
 APPLIANCES = {
     Subject.HEATING: Appliance.MAIN_ELECTRIC_HEATING,

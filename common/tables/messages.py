@@ -438,7 +438,7 @@ WORDS: dict[str, str | tuple[str, str]] = {
     "changes_after_end": _("the earliest change is on {day}, which is not before the end."),
     "no_changes": _("has no meter below its header."),
     "not_a_day": _("is not a date. Write it like 2025-01-31."),
-    "several_lists": _("holds several lists of changes. Send one at a time."),
+    "several_lists": _("holds several lists of meters. Send one at a time."),
     "too_many_changes": _("has more than {most:,} rows. Split it into several lists."),
     "unknown_meters": _(
         "the utility has no meter {meter}. Unknown meters: {unknown:,} of {listed:,}. "

@@ -22,8 +22,8 @@ def refusing() -> set[int]:
 
 def reachable() -> dict[int, date]:
     """Return each meter that may get a report, with the day of its last known move."""
-    meters = set(Meter.objects.filter(owner=None).values_list("pk", flat=True)) - refusing()
-    since = dict.fromkeys(meters, date.min)
+    moved_in, refused = Meter.objects.filter(owner=None).values_list("pk", "moved_in"), refusing()
+    since = {meter: day or date.min for meter, day in moved_in if meter not in refused}
     lived = Occupancy.objects.values_list("meter").annotate(Max("start"), Max("end"))
     erased = meter_queries.erasures().values_list("meter").annotate(Max("end"))
     for meter, *days in [*lived, *erased]:

@@ -21,6 +21,7 @@ from households.models import Role
 from households.queries import absolute_url
 from jobs.models import Status
 from jobs.queries import live_context
+from meters.queries import of_unknown_residents
 from trials.mailings.queries import current_trial
 
 
@@ -38,6 +39,7 @@ def mailings(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "form": form if months else None,
         "trial": trial,
+        "unknown_residents": of_unknown_residents().count(),
         "address": absolute_url("/", request),
         "page": page_of(request, Disclosure.objects.exclude(report_month=None).order_by("-pk")),
     }

@@ -24,8 +24,8 @@ from energyminder.api.limits import TooLarge
 from energyminder.weather import reading as weather_files
 from households.middleware import Handler
 from households.study import forms as study_forms
+from meters.formats import meter_days
 from meters.uploads.choices import MAX_UTILITY_BYTES
-from modeling.savings import changes_file
 from modeling.surveys.exports import sheets
 
 Message = MutableMapping[str, Any]
@@ -54,7 +54,8 @@ def file_limits() -> dict[str, FileLimit]:
         reverse("utility:files"): FileLimit(MAX_UTILITY_BYTES),
         reverse("v1:feed-list"): FileLimit(MAX_UTILITY_BYTES),
         reverse("surveys"): FileLimit(sheets.LIMITS.bytes),
-        reverse("savings_lists"): FileLimit(changes_file.MAX_BYTES),
+        reverse("savings_lists"): FileLimit(meter_days.MAX_BYTES),
+        reverse("moves"): FileLimit(meter_days.MAX_BYTES),
         reverse("weather"): FileLimit(weather_files.MAX_BYTES),
         reverse("v1:weather"): FileLimit(weather_files.MAX_BYTES),
         reverse("study_settings"): FileLimit(study_forms.MAX_LOGO_BYTES, excess=45 * MB),

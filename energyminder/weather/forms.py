@@ -3,14 +3,14 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from modeling.savings.forms import ListForm
+from common.file_fields import date_order_field, encoding_field
 from weather.fetching.open_meteo import MAX_TEXT
 
 
 class FileForm(forms.Form):
     file = forms.FileField()
-    encoding = ListForm.base_fields["encoding"]
-    dates = ListForm.base_fields["dates"]
+    encoding = encoding_field()
+    dates = date_order_field()
 
 
 class SearchForm(forms.Form):

@@ -114,3 +114,18 @@ class FileCommand(StudyCommand):
             type=lambda name: encoding_called(name) or name,
             help="such as windows-1250 (default: UTF-8, UTF-16 or windows-1252, as detected)",
         )
+
+
+class DatedFileCommand(FileCommand):
+    """A command that reads a small table with a column of days."""
+
+    flag_for = FileCommand.flag_for | {"either_order": "--dates day-first or --dates month-first"}
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--dates",
+            choices=["day-first", "month-first"],
+            default="",
+            help="how to read 01/02/2025, if no date in the file shows it",
+        )
+        self.add_encoding_option(parser)

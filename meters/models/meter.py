@@ -22,6 +22,7 @@ class Meter(models.Model):
     # An operator's word on whether it belongs in averages and models.
     ruling = models.CharField(max_length=10, choices=Ruling, default=Ruling.NONE, blank=True)
     ruled_at = models.DateTimeField(null=True, db_index=True)
+    moved_in = models.DateField(null=True)  # when its present customer came, as the utility says
 
     class Meta:
         constraints = [

@@ -77,6 +77,7 @@ def redeem(
     if not deleted:
         raise _unknown_code()
     meter = invitation.meter
+    moved_in = max(filter(None, [moved_in, meter.moved_in]), default=None)
     erased_until = erasure.resume(meter, moved_in, now=now)
     if moved_in and moved_in <= queries.records_begin(today=now.date()):
         moved_in = None
@@ -95,7 +96,7 @@ def redeem(
 
 def first_possible_day(meter: Meter, household: Household, *, today: date) -> date:
     """Return the first day of the study's records that could be this household's at the meter."""
-    bounds = [queries.records_begin(today=today), _last_end(meter, household)]
+    bounds = [queries.records_begin(today=today), meter.moved_in, _last_end(meter, household)]
     for each in queries.erasures().filter(meter=meter).exclude(start=F("end")):
         bounds.append(each.end or timezone.localdate(each.erased_at) + timedelta(1))
     return min(today, max(filter(None, bounds)))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 import meters.queries
 from common.arrays import Floats
-from common.period import Period
+from common.period import YEAR_DAYS, Period
 from common.progress import Progress, part_of
 from households.admission.queries import admitted
 from jobs.models import Lane
@@ -24,7 +24,7 @@ from modeling.baselines.queries import read_batches
 from modeling.fits.queries import answer_matrix, options_of
 from modeling.methods.baseline.days import mean
 from modeling.methods.groups.results import UNGROUPED
-from modeling.methods.groups.seasons import YEAR_DAYS, Climate, PastYear
+from modeling.methods.groups.seasons import Climate, PastYear
 from modeling.models import Grouping, Membership
 from questions.queries import all_answer_values, modelled_questions
 from weather.queries import daily_weather

@@ -5,36 +5,40 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('meters', '0005_question_about_an_upload'),
-        ('modeling', '0014_savings'),
+        ("meters", "0005_question_about_an_upload"),
+        ("modeling", "0014_savings"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='listedmeter',
-            name='cell',
+            model_name="listedmeter",
+            name="cell",
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='listedmeter',
-            name='is_too_large',
+            model_name="listedmeter",
+            name="is_too_large",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='listedmeter',
-            name='kwh',
+            model_name="listedmeter",
+            name="kwh",
             field=models.FloatField(null=True),
         ),
         migrations.AlterField(
-            model_name='listedmeter',
-            name='day',
+            model_name="listedmeter",
+            name="day",
             field=models.DateField(null=True),
         ),
         migrations.AlterField(
-            model_name='listedmeter',
-            name='meter',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='meters.meter'),
+            model_name="listedmeter",
+            name="meter",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="meters.meter",
+            ),
         ),
     ]

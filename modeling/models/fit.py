@@ -86,6 +86,7 @@ class Publication(models.Model):
         FINDINGS = "findings"
         BASELINES = "baselines"
         SAVINGS = "savings"
+        REPORTS = "reports"
 
     kind = models.CharField(max_length=20, choices=Kind, primary_key=True)
     # A `SetHistory`, packed.

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from common import privacy_gate
-from common.period import Period
+from common.period import YEAR_DAYS, Period
 from common.progress import Progress
 from common.set_history import SetHistory
 from meters.usage.plausibility import Rulings
@@ -27,7 +27,6 @@ from weather.daily import DailyWeather
 
 # More would add nothing: these pin what homes did to half a percent.
 HOMES_TO_COMPARE = 1500
-YEAR_DAYS = 365
 
 
 class Case(NamedTuple):

@@ -6,12 +6,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from common.file_fields import date_order_field, encoding_field
 from common.tables.sources import Source
 from common.uploads import name_of
 from households.queries import current_study
+from meters.formats.meter_days import MAX_BYTES
 from modeling.models import FROM_1971_TO_2099, SavingsList
-from modeling.savings.changes_file import MAX_BYTES, Changes, read_changes, read_pasted
-from modeling.surveys.forms import FileForm
+from modeling.savings.changes_file import Changes, read_changes, read_pasted
 
 
 class ListForm(forms.Form):
@@ -43,16 +44,8 @@ class ListForm(forms.Form):
         widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
         help_text=_("Leave it empty for the newest readings."),
     )
-    dates = forms.ChoiceField(
-        label=_("A date such as 01/02/2025"),
-        choices=[
-            ("", _("Work it out from the other dates")),
-            ("day-first", _("Has the day first")),
-            ("month-first", _("Has the month first")),
-        ],
-        required=False,
-    )
-    encoding = FileForm.base_fields["encoding"]
+    dates = date_order_field()
+    encoding = encoding_field()
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data

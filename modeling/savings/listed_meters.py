@@ -99,6 +99,8 @@ class _MeterHistory:
         for meter, start, end in erasures().values_list("meter", "start", "end"):
             # An erasure without days marks a surveyed home, whose days were never known.
             history._note(meter, None if start == end else start, end, is_barred=True)
+        for meter, day in Meter.objects.exclude(moved_in=None).values_list("pk", "moved_in"):
+            history.moves[meter] += filter(None, [day])
         return history
 
     def stay(self, meter: int, day: date) -> Occupancies:

@@ -7,6 +7,7 @@ from django.db import transaction
 from households.models import User
 from jobs.operations import enqueue_for
 from meters.models import Meter
+from meters.queries import meters_listed
 from modeling.models import ListedMeter, SavingsList
 from modeling.savings import queries
 from modeling.savings.changes_file import Changes
@@ -16,7 +17,7 @@ from modeling.savings.tasks import evaluate_savings_list
 @transaction.atomic
 def start(name: str, changes: Changes, end: date | None, *, by: User) -> SavingsList:
     """Store a list and queue its job, or raise BadFile. Without an end, all readings count."""
-    meters, listed = queries.meters_in(changes), len(changes.days)
+    meters, listed = meters_listed(changes.file, changes.rows), len(changes.days)
     savings_list = SavingsList(
         name=name,
         end=queries.end_of_readings(changes, end or date.max),

@@ -5,9 +5,8 @@ from datetime import date
 
 from django.db.models import QuerySet
 
-from common.tables.errors import BadFile, quote
+from common.tables.errors import BadFile
 from households.models import Household
-from meters.models import Meter
 from meters.usage import coverage
 from meters.usage.occupancy_periods import occupancy_periods_of
 from modeling.models import ListedMeter, SavingsList
@@ -16,19 +15,6 @@ from modeling.savings.changes_file import Changes
 
 def savings_lists() -> QuerySet[SavingsList]:
     return SavingsList.objects.select_related("job", "started_by").order_by("-pk")
-
-
-def meters_in(changes: Changes) -> dict[str, int]:
-    """Return the utility's meters that a list names. Raises BadFile if most are unknown."""
-    ids = dict(Meter.objects.filter(owner=None).values_list("identifier", "pk"))
-    unknown = [meter for meter in changes.days if meter not in ids]
-    if 2 * len(unknown) > len(changes.days):
-        row, meter = changes.rows[unknown[0]], quote(unknown[0])
-        count, listed = len(unknown), len(changes.days)
-        raise BadFile(
-            changes.file, "unknown_meters", row, meter=meter, unknown=count, listed=listed
-        )
-    return {meter: ids[meter] for meter in changes.days if meter in ids}
 
 
 def end_of_readings(changes: Changes, end: date) -> date:

@@ -15,6 +15,6 @@ def evaluate_savings_list(progress: Progress, pk: int) -> None:
     savings_list = SavingsList.objects.get(pk=pk)
     if savings_list.results:  # an earlier attempt was interrupted at its very end
         return
-    changes = dict(savings_list.meters.values_list("meter", "day"))
+    changes = {pk: day for pk, day in savings_list.meters.values_list("meter", "day") if day}
     found = listed_meters.evaluate_meters(changes, savings_list.end, progress)
     totals.publish(savings_list, found)

@@ -48,13 +48,13 @@ def publish(savings_list: SavingsList, found: ListEvaluation) -> None:
 
 
 def _earlier_cells() -> list[Cell]:
-    cells = defaultdict[int, Cell](Cell)
+    cells = defaultdict[int | None, Cell](Cell)
     rows = ListedMeter.objects.exclude(cell=None).order_by("savings_list")
     for cell, meter, day, kwh in rows.values_list("cell", "meter", "day", "kwh"):
-        if meter is None:
-            cells[cell].has_erased = True
-        else:
+        if meter and day and kwh is not None:
             cells[cell].entries.setdefault(meter, []).append(Entry(day, kwh))
+        else:
+            cells[cell].has_erased = True
     return list(cells.values())
 
 

@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from common.file_fields import encoding_field
 from common.tables.limits import size_in_words
-from common.tables.sources import ENCODINGS
 from modeling.surveys.exports.kinds import Reading
 from modeling.surveys.exports.options import MAX_LENGTH, MAX_OPTIONS
 from modeling.surveys.exports.sheets import LIMITS
@@ -32,11 +32,7 @@ FIELDS_OF_A_COLUMN = ("text", "reading", "options", "is_closed")
 
 class FileForm(forms.Form):
     file = forms.FileField()
-    encoding = forms.ChoiceField(
-        label=_("Encoding"),
-        choices=[("", _("Detect it")), *((name, name) for name in ENCODINGS)],
-        required=False,
-    )
+    encoding = encoding_field()
 
     def clean_file(self) -> "UploadedFile[bytes]":
         file = self.cleaned_data["file"]

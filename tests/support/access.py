@@ -33,6 +33,7 @@ ROUTES = {
     "link_meter": (HOUSEHOLDS, []),
     "usage": (HOUSEHOLDS, []),
     "home_report": (HOUSEHOLDS, []),
+    "moves": (OPERATORS, []),
     "mailings": (OPERATORS, []),
     "print_reports": (OPERATORS, ["mailing", "part"]),
     "reports_csv": (OPERATORS, ["mailing"]),

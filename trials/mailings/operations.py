@@ -19,6 +19,9 @@ from modeling.methods.trials.results import CONTROL
 from trials.models import Arm, MeterAssignment, Trial
 from trials.results import usage
 
+# With no more than the privacy gate asks for, one home's gap would blank a week's result.
+SMALLEST_CONTROL = MIN_HOMES + 5
+
 
 def draw_control(meters: Sequence[int], *, one_in: int, start: date) -> set[int]:
     """Return one of every so many meters, drawn at random among those of like usage.
@@ -28,8 +31,9 @@ def draw_control(meters: Sequence[int], *, one_in: int, start: date) -> set[int]
     # SciPy costs a second, which a page should not pay.
     from modeling.methods.trials.design import assign
 
-    if (one_in := min(one_in, len(meters) // MIN_HOMES)) < 2:
+    if len(meters) < 2 * MIN_HOMES:
         return set()
+    one_in = max(2, min(one_in, len(meters) // SMALLEST_CONTROL))
     until = min(span.end, start) if (span := coverage.study_span()) else start
     before = usage.of_meters(meters, Period(until, until)).level(
         -BASELINE_DAYS, 0, MIN_SHARE_BEFORE

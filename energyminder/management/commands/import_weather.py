@@ -6,27 +6,19 @@ from django.utils import timezone
 
 from common.tables.sources import Source
 from energyminder.weather import operations
-from households.management.base import FileCommand
-from meters.formats.layouts.days import DAY_FIRST
+from households.management.base import DatedFileCommand
 
 
-class Command(FileCommand):
+class Command(DatedFileCommand):
     help = (
         "Store each day's mean temp_c, and any radiation_wm2. "
         "A file replaces the values that it gives, and its gaps erase nothing."
     )
     works_when_closed = False
-    flag_for = FileCommand.flag_for | {"either_order": "--dates day-first or --dates month-first"}
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="such as weather.csv")
-        parser.add_argument(
-            "--dates",
-            choices=DAY_FIRST,
-            default="",
-            help="how to read 01/02/2025, if no date in the file shows it",
-        )
-        self.add_encoding_option(parser)
+        super().add_arguments(parser)
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def handle(self, *, file: Path, dates: str, encoding: str, json: bool, **options: Any) -> None:

@@ -10,9 +10,9 @@ from typing import Any
 from common.tables.errors import quote
 from common.tables.sources import Source
 from common.tables.writing import write_rows
-from households.management.base import FileCommand, day_option
+from households.management.base import DatedFileCommand, day_option
 from households.queries import current_study, frozen_study
-from meters.formats.layouts.days import DAY_FIRST
+from meters.queries import meters_listed
 from modeling.methods.forecast.history import LONGEST_LAG
 from modeling.methods.savings.ranges import total_of
 from modeling.methods.savings.results import MIN_BASELINE_DAYS, Evaluation, Verdict
@@ -37,26 +37,23 @@ TOTAL = (
 )
 
 
-class Command(FileCommand):
+class Command(DatedFileCommand):
     help = (
         "Print what each listed meter would have used without its change, and what it used. "
         "The total goes to standard error. Stores nothing."
     )
-    flag_for = FileCommand.flag_for | {"either_order": "--dates day-first or --dates month-first"}
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="CHANGES", type=Path, help="a table of meter,day")
         parser.add_argument("--end", required=True, metavar="D", help="the day after the last")
-        parser.add_argument(
-            "--dates", choices=DAY_FIRST, default="", help="the order in 01/02/2025, if in doubt"
-        )
-        self.add_encoding_option(parser)
+        super().add_arguments(parser)
 
     def handle(self, *, file: Path, end: str, dates: str, encoding: str, **options: Any) -> None:
         asked = day_option("--end", end)
         changes = read_changes(Source.at(file, encoding=encoding), current_study().zone, dates)
         with frozen_study(), self.progress("Evaluating") as progress:
-            meters, until = queries.meters_in(changes), queries.end_of_readings(changes, asked)
+            meters = meters_listed(changes.file, changes.rows)
+            until = queries.end_of_readings(changes, asked)
             days = {pk: changes.days[meter] for meter, pk in meters.items()}
             found = evaluate_meters(days, until, progress)
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 from dateutil.relativedelta import relativedelta
 
-from common.period import Period
+from common.period import YEAR_DAYS, Period
 from meters.usage.daily import MIN_COVERAGE
 from modeling.methods.baseline.breakdown import DailyParts
 from modeling.methods.baseline.change import Changes
@@ -13,7 +13,6 @@ from modeling.methods.baseline.days import Days
 from modeling.methods.baseline.results import Breakdown, Month, Summary
 
 MONTHS = 13
-YEAR_DAYS = 365
 
 
 def summarise(parts: DailyParts, changes: Changes) -> list[Summary]:

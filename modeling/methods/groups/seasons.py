@@ -20,7 +20,6 @@ from modeling.methods.baseline.trend import Trend, relative_use, without_weather
 from modeling.methods.groups.results import Adjustment
 from weather.daily import DailyWeather
 
-YEAR_DAYS = 365
 MIN_DAYS_OF_A_YEAR = 300
 MAX_HOMES_FOR_A_SEASON = 2000  # more take memory, and tell no more
 # A summer says nothing about heating. A home must have seen this share of a normal day's degrees,

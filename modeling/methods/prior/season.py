@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from common.period import Period
+from common.period import YEAR_DAYS, Period
 from meters.usage.daily import MIN_COVERAGE
 from weather.daily import DailyWeather
 
@@ -16,7 +16,7 @@ USUAL_HEATING, USUAL_COOLING = 6, 2.2
 # With fewer than these, heating or cooling stays off.
 LEAST_HEATING, LEAST_COOLING = 2.5, 1
 MAX_FACTOR = 3
-YEAR_DAYS, WHOLE_YEAR_DAYS, SAME_SEASON_DAYS = 365, 330, 30
+WHOLE_YEAR_DAYS, SAME_SEASON_DAYS = 330, 30
 
 
 def is_whole_year(period: Period) -> bool:

@@ -108,7 +108,9 @@ def test_a_home_that_was_too_large_cannot_be_sized_up_by_trying_again(send):
 def test_a_household_finds_its_listing_and_erases_it(send):
     household = house(HouseholdFactory(), "saver0").household
     send(SAVERS[:25])
-    assert list(listed_rows(household))[1:] == [["saver0", DAY, "<b>Rebate</b>", pytest.approx(365, abs=40)]]
+    assert list(listed_rows(household))[1:] == [
+        ["saver0", DAY, "<b>Rebate</b>", pytest.approx(365, abs=40)]
+    ]
     erase_account(household.user, now=NOW)
     assert list(ListedMeter.objects.filter(meter=None).values_list("day", "kwh")) == [(None, None)]
     assert send(SAVERS[:25]).total.homes == 19  # or the difference would be the erased home

@@ -9,7 +9,7 @@ import pytest
 from audits.models import Tip
 from audits.tips import queries
 from audits.tips.ranges import Range
-from audits.tips.ranking import Guess, Home, best_tips, rank
+from audits.tips.ranking import Guess, Home, best_of, rank
 from audits.tips.seasons import coverage_of, is_southern
 from audits.tips.sizes import Method, sizes_of
 from common.period import Period
@@ -129,7 +129,8 @@ def test_a_saving_claims_no_more_than_is_known(tips, low, high, words):
 )
 def test_the_best_tips_are_two_and_on_different_subjects_if_there_are_any(db, always_on, titles):
     year = breakdown(3000, always_on=always_on, heating=0, cooling=0)
-    assert [each.tip.title for each in best_tips(queries.library(), year)] == titles
+    ranked = rank(queries.library(), Home(year), fewest=2)
+    assert [each.tip.title for each in best_of(ranked)] == titles
 
 
 def test_a_boilers_pump_is_not_taken_for_electric_heating(tips):
@@ -237,4 +238,4 @@ def test_a_guess_brings_tips_with_an_if_but_never_the_first(tips):
 def test_ranking_takes_no_query(db, django_assert_num_queries):
     library = queries.library()
     with django_assert_num_queries(0):
-        assert [each.tip.title for each in best_tips(library, HEATED)] == [LOWER, STANDBY]
+        assert [each.tip.title for each in best_of(rank(library, Home(HEATED)))] == [LOWER, STANDBY]

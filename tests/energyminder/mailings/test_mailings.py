@@ -4,6 +4,7 @@ import json
 from datetime import date, timedelta
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from django.core.management import CommandError
 from django.urls import reverse
@@ -45,7 +46,7 @@ from weather import operations as weather
 pytestmark = pytest.mark.usefixtures("open_study")
 
 DAYS = 59  # January and February
-TOWN = {f"m{number:02}": 5 + number / 10 for number in range(80)}
+TOWN = {f"m{number:02}": 5 + number / 10 for number in range(100)}
 POSTED = ["--posted", "2025-03-01", "--weeks", 4]
 
 
@@ -142,6 +143,30 @@ def test_only_readings_since_the_last_known_move_are_shown(merge):
     )
 
 
+def test_last_year_is_shown_only_where_the_residents_are_known(merge, command, write):
+    names = ["unknown", "linked", "settled", "newcomer"]
+    store_days(dict.fromkeys(names, [77] * 31 + [None] * 341 + [10] * 28), days=400)
+    house(HouseholdFactory(), "linked")
+    moves = write("moves.csv", "meter,day", "settled,2019-05-01", "newcomer,2024-09-01")
+    command("import_moves", moves)
+    told = {name: "February 2024" in row["why"] for name, row in merge().items()}
+    assert told == {"unknown": False, "linked": True, "settled": True, "newcomer": False}
+
+
+@pytest.mark.parametrize(("heated", "is_divided"), [(20, True), (14, False)])
+def test_a_meter_is_set_beside_those_that_heat_as_it_does(merge, heated, is_divided):
+    weather.store(TABLE)
+    plain, heating = list(8 + 0.1 * (-1) ** np.arange(len(PERIOD))), list(8 + 2 * COLD)
+    neighbours([plain] * 25 + [heating] * heated, days=len(PERIOD))
+    store_days({"gas": plain, "electric": heating}, days=len(PERIOD))
+    rows = merge("--hold-back", 0)
+    for meter, words in [("gas", "25 or more whose meters also show little"), ("electric", "20")]:
+        row = rows[meter]
+        assert row["similar_kwh"] == (row["kwh"] if is_divided else "")
+        assert (f"Homes like yours are the {words}" in row["comparison_note"]) == is_divided
+        assert (row["headline"] == "You used about as much as homes like yours") == is_divided
+
+
 LEAVING = {
     "withdraws": withdraw,
     "is erased": lambda user: privacy.erase_account(user, now=timezone.now()),
@@ -181,19 +206,19 @@ def test_the_page_prints_in_parts_and_starts_the_trial_with_the_first(order, cli
     order()
     text = text_of(client.get(reverse("mailings")))
     assert "Print 50 reports" in text
-    assert "Print 14 reports" in text
-    assert "Meters held back as the control: 16." in text
+    assert "Print 30 reports" in text
+    assert "Meters held back as the control: 20." in text
     assert "since their last move: 1. Meters left out, as their readings are implausible" in text
     assert (Trial.objects.count(), Disclosure.objects.count()) == (0, 0)
 
     page = part(client, 2).text
-    assert (page.count("<article"), "<script" in page) == (14, False)
+    assert (page.count("<article"), "<script" in page) == (30, False)
     rows = rows_in(client.get(reverse("reports_csv", args=[Mailing.objects.get().pk])).content)
     mailed = Trial.objects.get().meter_assignments.filter(arm__name="Home report")
     assert list(rows) == sorted(mailed.values_list("meter__identifier", flat=True))
-    assert "64 home reports for February 2025" in text_of(client.get(reverse("mailings")))
+    assert "80 home reports for February 2025" in text_of(client.get(reverse("mailings")))
     assert part(client, 0).status_code == part(client, 3).status_code == 302
-    assert list(Disclosure.objects.values_list("households", flat=True)) == [14, 64]
+    assert list(Disclosure.objects.values_list("households", flat=True)) == [30, 80]
 
 
 def test_a_prepared_draw_gives_way_to_one_that_went_out(order, client, merge):
@@ -210,13 +235,13 @@ def test_the_control_stays_the_same_and_the_trial_is_scored(merge, command, writ
     march = {"last_day": date(2025, 3, 31), "days": 31}
     store_days({name: kwh * (0.9 if name in first else 1) for name, kwh in TOWN.items()}, **march)
     store_days({"newcomer": 7}, **march)
-    assert (len(first), set(merge("--hold-back", 50))) == (64, {*first, "newcomer"})
+    assert (len(first), set(merge("--hold-back", 50))) == (80, {*first, "newcomer"})
 
     score(trial := Trial.objects.get(), now=NOW)
     analyst = signed_in_as(UserFactory(is_analyst=True))
     text = text_of(analyst.get(reverse("trial", args=[trial.pk])))
     assert "“Home report” saved 10.0%" in text
-    assert "80 homes were drawn" in text
+    assert "100 homes were drawn" in text
     assert not any(word in text for word in [*TOWN, "Roll it out"])
     assert "Home reports by post" in text_of(analyst.get(reverse("trials")))
     arms = write(
@@ -228,7 +253,7 @@ def test_the_control_stays_the_same_and_the_trial_is_scored(merge, command, writ
     results = analyst.get(f"/api/v1/trials/{trial.pk}/").json()["results"]
     assert results["overall"]["Home report"]["kwh"] == pytest.approx(
         json.loads(elsewhere)["r"]["kwh"],
-        rel=2.5 / 64,  # half a step of five homes
+        rel=2.5 / 80,  # half a step of five homes
     )
 
 
@@ -243,7 +268,7 @@ def test_withdrawn_and_erased_meters_drop_out_of_the_trial(merge):
     privacy.erase_account(users[1], now=timezone.now())
     score(Trial.objects.get(), now=NOW)
     report = Trial.objects.get().report
-    assert (sum(report.assigned), sum(report.measured)) == (78, 78)
+    assert (sum(report.assigned), sum(report.measured)) == (98, 98)
     assert not MeterAssignment.objects.filter(meter__identifier="m01").exists()
 
 
@@ -260,14 +285,14 @@ def test_no_meter_can_be_had_by_subtracting_results(merge):
 
     first = scored()
     totals = [each[1].total for each in (first.overall, first.by_week[0])]
-    assert [round(9 * -each.kwh, -1) for each in totals] == [14_000, 3600]  # the arm's use
+    assert [round(9 * -each.kwh, -1) for each in totals] == [20_000, 5000]  # the arm's use
     withdraw(users[0])
     privacy.erase_account(users[1], now=timezone.now())
     store_days({mailed[-1]: 30}, last_day=date(2025, 3, 9), days=1)
     withdraw(users[2])
     assert scored() == first
     withdraw(users[3])
-    assert scored().measured == [16, 60]
+    assert scored().measured == [20, 76]
 
 
 def test_blank_weeks_have_a_reason(merge):
@@ -287,14 +312,14 @@ def test_the_control_gets_reports_only_once_its_trial_is_stopped_or_over(merge):
     with pytest.raises(CommandError, match="The control is held back until"):
         merge("--hold-back", 0)
     design.stop(Trial.objects.get(), now=timezone.now())
-    assert len(merge("--hold-back", 0)) == 80
+    assert len(merge("--hold-back", 0)) == 100
     over = merge(*POSTED)
-    assert (len(over), list(merge())) == (64, list(over))
-    assert len(merge("--hold-back", 0)) == 80
+    assert (len(over), list(merge())) == (80, list(over))
+    assert len(merge("--hold-back", 0)) == 100
     assert not Trial.objects.filter(stopped_at=None).exists()
 
 
-@pytest.mark.parametrize(("meters", "reports"), [(29, 29), (30, 15), (60, 45)])
+@pytest.mark.parametrize(("meters", "reports"), [(29, 29), (30, 15), (60, 40)])
 def test_a_control_is_large_enough_to_score_or_there_is_none(merge, meters, reports):
     store_days(dict(list(TOWN.items())[:meters]), days=DAYS)
     assert (len(merge()), Trial.objects.exists()) == (reports, reports < meters)

@@ -1,0 +1,1 @@
+"""The days on which the utility's present customers moved in."""

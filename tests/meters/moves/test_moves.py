@@ -1,0 +1,58 @@
+import json
+from datetime import date
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+from django.urls import reverse
+
+from meters.models import Meter
+from meters.occupancies.operations import first_possible_day, invite_unclaimed, redeem
+from tests.support.factories import NOW, HouseholdFactory, house, store_days
+from tests.support.pages import text_of
+
+
+@pytest.fixture(autouse=True)
+def town(db):
+    store_days({"007": 10, "7": 10, "c": 10}, days=59)
+
+
+def stored():
+    return dict(Meter.objects.values_list("identifier", "moved_in"))
+
+
+def test_the_latest_day_that_has_come_counts(command, write):
+    rows = ["007;01.02.2020", "007;15.01.2025", "007;01.01.2099", "c;03.04.2011", "x;01.01.2020"]
+    printed = command("import_moves", write("moves.csv", "Meter;Day", *rows), "--json")
+    assert json.loads(printed) == {"meters": 2, "unknown": 1, "upcoming": 1, "changed_hands": 0}
+    assert stored() == {"007": date(2025, 1, 15), "7": None, "c": date(2011, 4, 3)}
+    command("import_moves", write("again.csv", "meter,day", "007,2024-01-15"))
+    assert stored() == {"007": date(2024, 1, 15), "7": None, "c": date(2011, 4, 3)}
+
+
+def test_a_bad_file_changes_nothing(command, write):
+    with pytest.raises(CommandError, match=r"moves.csv, row 3.*is not a date"):
+        command("import_moves", write("moves.csv", "meter,day", "007,2025-01-15", "7,soon"))
+    assert set(stored().values()) == {None}
+
+
+def test_a_household_cannot_claim_days_before_the_move(command, write):
+    command("import_moves", write("moves.csv", "meter,day", "007,2025-01-15"))
+    invitation, household = invite_unclaimed().get(meter__identifier="007"), HouseholdFactory()
+    assert first_possible_day(invitation.meter, household, today=NOW.date()) == date(2025, 1, 15)
+    redeem(invitation, household, moved_in=None, now=NOW)
+    assert household.occupancies.get().start == date(2025, 1, 15)
+
+
+def test_the_page_loads_a_file_and_lists_households_that_may_have_left(client, operator):
+    house(HouseholdFactory(), "007")
+    house(HouseholdFactory(), "7", start=date(2025, 1, 15))
+
+    def send(text):
+        file = SimpleUploadedFile("moves.csv", text.encode())
+        return client.post(reverse("moves"), {"file": file}, follow=True)
+
+    assert "the utility has no meter 'x'" in text_of(send("meter,day\nx,2025-01-15"))
+    page = send("meter,day\n007,2025-01-15\n7,2025-01-15")
+    assert "Meters without such a day or a household: 1 of 3." in text_of(page)
+    assert [each.identifier for each in page.context["page"]] == ["007"]
