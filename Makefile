@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: install demo test lint lock
+# Where PyTorch publishes its CPU builds.
+PIP_FIND_LINKS ?= https://download.pytorch.org/whl/cpu/torch/
+
+.PHONY: install neural demo test lint lock
 
 install: .venv/installed
 
@@ -11,6 +14,9 @@ install: .venv/installed
 	$(BIN)/pip install --quiet --requirement requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
+
+neural: install
+	PIP_FIND_LINKS="$(PIP_FIND_LINKS)" $(BIN)/pip install --quiet --requirement requirements-neural.txt
 
 demo: install
 	$(BIN)/python manage.py demo

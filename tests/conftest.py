@@ -12,6 +12,7 @@ from households.accounts import tokens
 from households.study import operations as study
 from jobs.models import Job, Status
 from jobs.tasks import run_job
+from modeling.neural import is_installed
 from questions.models import Question
 from questions.similarity import operations as similarity
 from questions.similarity.encoder import HUB_MODEL, Encoder
@@ -65,6 +66,18 @@ def shared(unavailable):
     if not SHARED.is_dir():
         unavailable("needs the reference data in ../shared")
     return SHARED
+
+
+@pytest.fixture
+def neural(unavailable):
+    """The test imports what needs PyTorch inside itself, after asking for this."""
+    if not is_installed():
+        unavailable("needs `make neural`")
+
+
+@pytest.fixture
+def without_neural(monkeypatch):
+    monkeypatch.setattr("modeling.neural.find_spec", lambda name: None)
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""What the neural networks share. Everything here needs the extra `neural`."""
