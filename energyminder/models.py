@@ -40,7 +40,7 @@ class LeftOut(models.TextChoices):
     """Why a meter gets no report."""
 
     REFUSING = "refusing", _("their household has withdrawn, was erased or wants none")
-    UNREAD = "unread", _("they have under a week of the month's readings since their last move")
+    UNREAD = "unread", _("they have under a week of readings in the month, or since a move")
     IMPLAUSIBLE = "implausible", _("their readings are implausible, or never count")
 
 

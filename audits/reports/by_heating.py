@@ -17,7 +17,6 @@ from households.admission.queries import admitted
 from meters.usage.queries import daily_usage
 from modeling.baselines.queries import Batch
 from modeling.fits.publishing import with_history
-from modeling.methods.baseline.degree_days import NEGLIGIBLE_SHARE
 from modeling.models import Publication
 
 
@@ -33,13 +32,13 @@ class ByHeating:
         usage = daily_usage(admitted(), month)
         kwh = usage.total(month)
         homes = homes_behind(month, usage.households) & ~np.isnan(kwh)
-        shares = {
-            household: share
+        slopes = {
+            household: slope
             for batch in participants
-            for household, share in zip(batch.households, batch.heating_share, strict=True)
+            for household, slope in zip(batch.households, batch.response.heating.kwh, strict=True)
         }
-        share = np.array([shares.get(household, np.nan) for household in usage.households])
-        heats, in_doubt = share >= NEGLIGIBLE_SHARE, np.isnan(share)
+        slope = np.array([slopes.get(household, np.nan) for household in usage.households])
+        heats, in_doubt = slope > 0, np.isnan(slope)
         # Too few to be a set of their own, these would keep the others from being shown.
         is_few = not privacy_gate.is_crowd((homes & in_doubt).sum())
         parts = {True: heats, False: ~heats & (is_few | ~in_doubt)}
@@ -62,9 +61,9 @@ class ByHeating:
 
         return cls(with_history(Publication.Kind.REPORTS, divide))
 
-    def similar_to(self, kwh: float, heating_share: float) -> SimilarHomes | None:
-        heats = heating_share >= NEGLIGIBLE_SHARE
-        if isnan(heating_share) or heats not in self.figures:
+    def similar_to(self, kwh: float, heating_slope: float) -> SimilarHomes | None:
+        heats = heating_slope > 0
+        if isnan(heating_slope) or heats not in self.figures:
             return None
         homes, average = self.figures[heats]
         return SimilarHomes([], homes, average, Difference.of(kwh, average), shows_heating=heats)

@@ -76,7 +76,7 @@ def reports_for(
                 cards = replace(cards, from_last_year=None)
             use, similar = home.use, None
             if use.kwh is not None and use.fits_similar_homes:
-                similar = by_heating.similar_to(use.kwh, home.heating_share)
+                similar = by_heating.similar_to(use.kwh, home.heating_slope)
             standing = MonthStanding(cards, use, use.peers_in(figures), similar)
             ranked = rank(tips, Home(home.year, prices=prices), fewest=TIPS)
             yield home.meter, compose(standing, ranked, credits_weather=credit)
@@ -94,7 +94,7 @@ class _Explained:
     year: Breakdown | None
     use: MonthUse
     is_net_metered: bool
-    heating_share: float
+    heating_slope: float
 
 
 @dataclass(frozen=True)
@@ -118,8 +118,8 @@ class _Reader:
         parts, changes = batch.split(hourly), Changes(batch.days, batch.measured, hourly, outside)
         months, years = explain_month(parts, changes, self.month), newest_years(parts)
         uses = self._uses(stays, usage.within(days_to_read(self.month)))
-        has_panels, shares = batch.is_net_metered.tolist(), batch.heating_share.tolist()
-        homes = zip(usage.households, months, years, uses, has_panels, shares, strict=True)
+        has_panels, slopes = batch.is_net_metered.tolist(), batch.response.heating.kwh.tolist()
+        homes = zip(usage.households, months, years, uses, has_panels, slopes, strict=True)
         return (_Explained(meter, month, *rest) for meter, month, *rest in homes if month)
 
     def _uses(self, stays: list[OccupancyPeriod], usage: DailyUsage) -> Iterator[MonthUse]:

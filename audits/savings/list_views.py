@@ -14,8 +14,10 @@ from common.tables.errors import BadFile
 from common.tables.messages import words
 from households.access import for_role, signed_in_user
 from households.models import Role
+from modeling.methods.savings.results import Verdict
 from modeling.savings import operations, queries, wording
 from modeling.savings.forms import ListForm
+from modeling.savings.results import LeftOut
 
 
 @for_role(Role.ANALYST)
@@ -44,7 +46,8 @@ def one_list(request: HttpRequest, list_id: int) -> HttpResponse:
         context |= {"explanation": wording.explanation(total), "left_out": wording.left_out(total)}
     if total and (saving := total.saving):
         context["chart"] = wording.chart(saving, total.homes)
-        if prices := default_prices():
+        context["held_back"] = total.left_out.get(LeftOut.PRIVACY)
+        if total.verdict != Verdict.UNCLEAR and (prices := default_prices()):
             period = Period.window_to(found.last_day, total.mean_days)
             prices = prices.at_a_use_of(saving.expected_kwh / total.homes / len(period))
             context["worth"] = prices.worth(saving.saved, during=period)

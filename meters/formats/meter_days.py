@@ -18,7 +18,9 @@ MAX_BYTES = 10 * MB
 MAX_ROWS = 50_000
 
 
-def read_meter_days(source: Source, zone: ZoneInfo, dates: str = "") -> tuple[str, pd.DataFrame]:
+def read_meter_days(
+    source: Source, zone: ZoneInfo, dates: str = "", *, skip_undated: bool = False
+) -> tuple[str, pd.DataFrame]:
     """Return the table's name and each row's `meter`, `day` and `row`, or raise BadFile.
 
     `dates` is a key of `DAY_FIRST`, or empty.
@@ -26,6 +28,8 @@ def read_meter_days(source: Source, zone: ZoneInfo, dates: str = "") -> tuple[st
     table = read_only_table(
         source, COLUMNS, most_bytes=MAX_BYTES, if_several=Message("several_lists")
     )
+    if skip_undated:
+        table = table.rows(~table.is_missing("day"))
     if not len(table):
         table.refuse("no_changes")
     if len(table) > MAX_ROWS:

@@ -16,6 +16,9 @@ class MovesForm(forms.Form):
             "CSV or Excel, with the columns meter and day. Of several days, the latest counts."
         ),
     )
+    replace = forms.BooleanField(
+        label=_("Correct wrong days: let this file move a meter's day back"), required=False
+    )
     dates = date_order_field()
     encoding = encoding_field()
 

@@ -19,8 +19,11 @@ def moves(request: HttpRequest) -> HttpResponse:
     today = timezone.localdate()
     form = MovesForm(request.POST, request.FILES) if request.method == "POST" else MovesForm()
     if form.is_valid():
+        given = form.cleaned_data
         try:
-            stored = import_moves(form.source, form.cleaned_data["dates"], today=today)
+            stored = import_moves(
+                form.source, given["dates"], replace=given["replace"], today=today
+            )
         except BadFile as error:
             form.add_error("file", str(error))
         else:

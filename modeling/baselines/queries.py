@@ -19,7 +19,7 @@ from meters.usage.daily import DailyUsage
 from meters.usage.net_metering import NetMetering
 from meters.usage.queries import HOUSEHOLD_DAYS_IN_A_BATCH, METERS_IN_A_QUERY, daily_usage
 from modeling.methods.baseline.breakdown import BASE_LOAD_DAYS, DailyParts
-from modeling.methods.baseline.days import Days, mean, ratio
+from modeling.methods.baseline.days import Days
 from modeling.methods.baseline.degree_days import FIT_DAYS, DegreeDays, WeatherResponse
 from modeling.methods.baseline.hours import HOURS, Hourly
 from modeling.methods.baseline.results import Breakdown
@@ -63,12 +63,6 @@ class Batch:
     def by_weather(self) -> Floats:
         """Return the kWh that the weather adds on each day, as the readings would show it."""
         return self.days.as_read(self.response.kwh(self.degree_days))
-
-    @property
-    def heating_share(self) -> Floats:
-        """Return the share of each home's use that follows the cold, or NaN if that is unknown."""
-        cold = mean(np.where(self.days.is_known, self.degree_days.heating, np.nan))
-        return ratio(self.response.heating.kwh * cold, mean(self.days.kwh))
 
     def read_hours(self, days: int = HOURLY_DAYS) -> Hourly:
         """Read the hours of the newest days. They are large, so no batch keeps them."""

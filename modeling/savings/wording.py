@@ -40,8 +40,8 @@ NO_TOTAL = {
         _("No total, as this list is too like an earlier one"),
         _(
             "Adding and subtracting totals must never leave fewer than %(change)d homes. Holding "
-            "some back for that leaves too few. Keep the days that earlier lists gave these "
-            "meters, or add at least %(change)d new meters."
+            "some back for that leaves too few. Add at least %(change)d meters that no list has "
+            "had, or ask the operator for this list's total."
         ),
     ),
 }
@@ -72,7 +72,10 @@ def verdict(total: Saving) -> str:
 def beside_chance(total: Saving) -> str:
     """Say how large a difference it takes, since one outside the 80% range may still be unclear."""
     share = chance_difference(total) / total.expected_kwh if total.expected_kwh else 0
-    sentence = gettext("Without any change, such a list can be %(percent)s%% off by chance.")
+    sentence = gettext(
+        "Without any change, such a list can be %(percent)s%% off by chance. That is its 95%% "
+        "range, which the verdict rests on."
+    )
     return sentence % {"percent": grouped(100 * share)}
 
 

@@ -16,10 +16,12 @@ class Command(DatedFileCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="a table of meter,day")
+        parser.add_argument("--replace", action="store_true", help="let a day move back")
         super().add_arguments(parser)
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def handle(self, *, file: Path, dates: str, encoding: str, json: bool, **options: Any) -> None:
         today = timezone.localdate(timezone=current_study().zone)
-        stored = import_moves(Source.at(file, encoding=encoding), dates, today=today)
+        source = Source.at(file, encoding=encoding)
+        stored = import_moves(source, dates, replace=options["replace"], today=today)
         self.report(vars(stored), str(stored), as_json=json)

@@ -43,6 +43,7 @@ def test_the_page_has_a_total_and_a_warning_but_no_meter(send, client):
     for part in [
         "less than expected",
         "no random sample",
+        "This is not the whole list's total",
         f"about ${found.total.saving.saved / 4:.0f} less",
     ]:
         assert part in text_of(page)

@@ -208,7 +208,7 @@ def test_the_page_prints_in_parts_and_starts_the_trial_with_the_first(order, cli
     assert "Print 50 reports" in text
     assert "Print 30 reports" in text
     assert "Meters held back as the control: 20." in text
-    assert "since their last move: 1. Meters left out, as their readings are implausible" in text
+    assert "or since a move: 1. Meters left out, as their readings are implausible" in text
     assert (Trial.objects.count(), Disclosure.objects.count()) == (0, 0)
 
     page = part(client, 2).text

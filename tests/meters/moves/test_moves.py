@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.urls import reverse
+from django.utils import timezone
 
 from meters.models import Meter
 from meters.occupancies.operations import first_possible_day, invite_unclaimed, redeem
@@ -22,12 +23,43 @@ def stored():
 
 
 def test_the_latest_day_that_has_come_counts(command, write):
-    rows = ["007;01.02.2020", "007;15.01.2025", "007;01.01.2099", "c;03.04.2011", "x;01.01.2020"]
+    rows = [
+        "007;01.02.2020",
+        "007;15.01.2025",
+        "007;01.01.2099",
+        "c;03.04.2011",
+        "x;01.01.2020",
+        "7;",
+    ]
     printed = command("import_moves", write("moves.csv", "Meter;Day", *rows), "--json")
-    assert json.loads(printed) == {"meters": 2, "unknown": 1, "upcoming": 1, "changed_hands": 0}
+    assert {name: count for name, count in json.loads(printed).items() if count} == {
+        "meters": 2,
+        "unknown": 1,
+        "upcoming": 1,
+    }
     assert stored() == {"007": date(2025, 1, 15), "7": None, "c": date(2011, 4, 3)}
-    command("import_moves", write("again.csv", "meter,day", "007,2024-01-15"))
-    assert stored() == {"007": date(2024, 1, 15), "7": None, "c": date(2011, 4, 3)}
+
+
+def test_an_older_file_moves_no_day_back_unless_told_to(command, write):
+    command("import_moves", write("new.csv", "meter,day", "007,2025-01-15"))
+    older = write("old.csv", "meter,day", "007,2019-03-01", "7,2019-03-01")
+    assert "keep a later day which they already had: 1." in command("import_moves", older)
+    assert stored() == {"007": date(2025, 1, 15), "7": date(2019, 3, 1), "c": None}
+    command("import_moves", older, "--replace")
+    assert stored()["007"] == date(2019, 3, 1)
+
+
+def test_a_move_voids_the_code_that_the_last_resident_may_have(command, write):
+    def codes():
+        return dict(invite_unclaimed().values_list("meter__identifier", "code"))
+
+    posted = codes()
+    moves = write("moves.csv", "meter,day", f"007,{timezone.localdate()}", "7,2019-03-01")
+    command("import_moves", moves)
+    issued = codes()
+    assert [meter for meter in posted if posted[meter] != issued[meter]] == ["007"]
+    command("import_moves", moves)
+    assert codes() == issued
 
 
 def test_a_bad_file_changes_nothing(command, write):
