@@ -14,7 +14,7 @@ from common.period import Period
 from energyminder.demo import load, town
 from modeling.methods.patterns.features import features
 from modeling.methods.patterns.fitting import fit_patterns, train_and_score
-from modeling.methods.patterns.forest import CrossFit
+from modeling.methods.patterns.forest import Forests
 from modeling.methods.patterns.salience import half_hours_of, salient_stretches
 from modeling.methods.patterns.skill import is_sure
 from modeling.methods.patterns.weeks import Weeks
@@ -82,7 +82,7 @@ def on_shuffled_answers(targets: Targets, kwh: np.ndarray, answers: np.ndarray) 
         shuffled = answers.copy()
         shuffled[known] = rng.permutation(answers[known])
         skills.append(
-            train_and_score(CrossFit.plant(weeks, described, shuffled, seed), questions_tried=1)
+            train_and_score(Forests.plant(weeks, described, shuffled, seed), questions_tried=1)
         )
     auc = np.array([skill.auc for skill in skills])
     first = auc[:SHUFFLES].mean()
@@ -99,7 +99,7 @@ def on_shuffled_answers(targets: Targets, kwh: np.ndarray, answers: np.ndarray) 
 
 def sure_guesses(kwh: np.ndarray, answers: np.ndarray) -> None:
     weeks = weeks_of(kwh)
-    fit = CrossFit.plant(weeks, features(weeks.kwh), answers, 0)
+    fit = Forests.plant(weeks, features(weeks.kwh), answers, 0)
     train_and_score(fit, questions_tried=1)
     scores, homes = fit.scores(weeks.homes), fit.answered
     sure = homes[is_sure(scores, answers)[homes]]
@@ -113,7 +113,7 @@ def copied_readings(targets: Targets, kwh: np.ndarray, answers: np.ndarray) -> N
     """What someone learns by uploading the readings of a home that answered, with 20% noise."""
     kwh, said = kwh[~np.isnan(answers)], answers[~np.isnan(answers)]
     weeks = weeks_of(np.r_[kwh, kwh * np.random.default_rng(0).lognormal(0, 0.2, kwh.shape)])
-    fit = CrossFit.plant(weeks, features(weeks.kwh), np.r_[said, np.full_like(said, np.nan)], 0)
+    fit = Forests.plant(weeks, features(weeks.kwh), np.r_[said, np.full_like(said, np.nan)], 0)
     train_and_score(fit, questions_tried=1)
     own, copy = fit.scores(weeks.homes).reshape(2, -1)
     is_hidden = ~np.isnan(own + copy) & ((own >= 0.5) != said)
@@ -128,7 +128,7 @@ def high_or_low(targets: Targets, kwh: np.ndarray, answers: np.ndarray) -> None:
     """Does the guess weaken when a high stretch is halved, or a low one doubled?"""
     weeks = weeks_of(kwh)
     (found,) = fit_patterns(weeks, pd.DataFrame({"pump": answers}), guess=["pump"])
-    fit = CrossFit.plant(weeks, features(weeks.kwh), answers, 0)
+    fit = Forests.plant(weeks, features(weeks.kwh), answers, 0)
     train_and_score(fit, questions_tried=1)
     is_high, agrees = [], []
     for guess in found.guesses:
@@ -137,7 +137,7 @@ def high_or_low(targets: Targets, kwh: np.ndarray, answers: np.ndarray) -> None:
         for stretch in salient_stretches(guess.hours, guess.says_yes, guess.is_high, day):
             is_inside = np.isin(range(24), np.array(stretch.half_hours) // 2)
             changed = own.kwh * np.where(is_inside, 0.5 if stretch.is_high else 2, 1)
-            before, after = (fold.votes(features(each)).mean() for each in (own.kwh, changed))
+            before, after = (fold.votes(each).mean() for each in (own.kwh, changed))
             is_high.append(stretch.is_high)
             agrees.append(after < before if guess.says_yes else after > before)
     figure = (

@@ -146,6 +146,12 @@ def fixed(number: float | None, places: int) -> str:
 
 
 @register.filter
+def interval(ends: tuple[float, float]) -> str:
+    """Format both ends to two decimals."""
+    return _("%(low)s to %(high)s") % {"low": fixed(ends[0], 2), "high": fixed(ends[1], 2)}
+
+
+@register.filter
 def change(number: float) -> str:
     """Format with a sign, to one decimal."""
     return ("+" if round(number, 1) > 0 else "") + fixed(number, 1)

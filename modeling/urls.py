@@ -4,6 +4,7 @@ from modeling.analyses import views as analyses
 from modeling.fits import views as fits
 from modeling.forecasts import views as forecasts
 from modeling.groups import views as groups
+from modeling.networks import views as networks
 from modeling.patterns import views as patterns
 from modeling.surveys import views as surveys
 
@@ -19,6 +20,11 @@ urlpatterns = [
     path("groups/<int:grouping_id>/", groups.earlier, name="earlier_groups"),
     path("patterns/", patterns.patterns, name="patterns"),
     path("patterns/<int:question_id>/", patterns.pattern, name="pattern"),
+    path("patterns/networks/", networks.networks, name="networks"),
+    path(
+        "patterns/networks/<int:comparison_id>/cancel/", networks.cancel, name="cancel_comparison"
+    ),
+    path("patterns/<int:question_id>/model/", networks.choose_model, name="choose_model"),
     path("guesses/", patterns.guessable, name="guessable"),
     path("guesses/<int:question_id>/", patterns.decide_on_guesses, name="decide_on_guesses"),
     path("operate/surveys/", surveys.surveys, name="surveys"),

@@ -82,7 +82,13 @@ def _with_guesses(
         .order_by("-says_yes", "pattern__question")
     )
     # A guess from readings that were since undone or unlinked may be about someone else.
-    guesses = [guess for guess in stored if guess.is_about(judged.as_a_model_reads_it)]
+    days = {guess.network_last_day for guess in stored}
+    weeks = {day: profile_ending_on(household, day) if day else judged for day in days}
+    guesses = {
+        guess: source
+        for guess in stored
+        if (source := weeks[guess.network_last_day]) and guess.is_about(source.as_a_model_reads_it)
+    }
     answers = {key: bool(value) for key, value in modelled_values(household).items()}
     said = ShownGuess.objects.filter(household=household).exclude(is_right=None)
     # Whether it is so, by the home's word. That stands even if the guess has since turned.
@@ -90,11 +96,11 @@ def _with_guesses(
     insights = [
         Insight(
             guess,
-            profile if guess.is_about(profile.hours) else judged,
+            profile if guess.is_about(profile.hours) else source,
             answered_yes=answers.get(question.key),
             is_right=is_so[question.pk] == guess.says_yes if question.pk in is_so else None,
         )
-        for guess in guesses
+        for guess, source in guesses.items()
         for question in [guess.pattern.question]
         if guess.says_yes is not None
     ]

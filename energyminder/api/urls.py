@@ -21,6 +21,7 @@ from meters.uploads.api import Feed
 from modeling.analyses.api import Analyses
 from modeling.forecasts.api import Forecasts
 from modeling.groups.api import Groupings
+from modeling.networks.api import Networks
 from modeling.patterns.api import Patterns
 from modeling.savings.api import SavingsLists
 from questions.answering.api import Answers
@@ -74,6 +75,7 @@ urlpatterns = [
     path("tips/<int:tip_id>/", MyMark.as_view(), name="mark_tip"),
     path("forecasts/", Forecasts.as_view(), name="forecasts"),
     path("patterns/", Patterns.as_view(), name="patterns"),
+    path("patterns/networks/", Networks.as_view(), name="networks"),
     path("findings/", SupportedFindings.as_view(), name="findings"),
     path("moderation/log/", Decisions.as_view(), name="decisions"),
     path("weather/", Weather.as_view(), name="weather"),

@@ -16,6 +16,7 @@ from modeling.analyses.files import write_aggregates
 from modeling.analyses.queries import finished_analyses
 from modeling.groups import queries as group_queries
 from modeling.models import Fit
+from modeling.networks import queries as network_queries
 from modeling.patterns import queries as pattern_queries
 from questions import queries as question_queries
 from questions.answering import queries as answering_queries
@@ -83,6 +84,7 @@ def _pseudonyms() -> dict[int, str]:
 
 def _results(now: datetime) -> dict[str, list[dict[str, Any]]]:
     return {
+        "networks": network_queries.summaries(),
         "patterns": [pattern_queries.summary(each) for each in pattern_queries.patterns()],
         "groups": [group_queries.summary(each) for each in group_queries.finished_groupings()],
         "trials": [summary(each, today_at(now)) for each in started_trials()],

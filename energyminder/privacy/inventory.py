@@ -25,7 +25,15 @@ from energyminder.models import Export
 from households.models import ApiToken, Household, Subscription, User, Withdrawal
 from households.queries import current_study
 from meters import models as meter_models
-from modeling.models import Analysis, Grouping, Guess, Membership, SavingsList, ShownGuess
+from modeling.models import (
+    Analysis,
+    Grouping,
+    Guess,
+    Membership,
+    ModelComparison,
+    SavingsList,
+    ShownGuess,
+)
 from questions import models as question_models
 from questions import values
 from questions.asking import operations as asking
@@ -157,6 +165,7 @@ OF_AN_ACCOUNT = [
     _work_done(meter_models.Import, "by", "files_imported", "name", "started_at"),
     _work_done(Analysis, "started_by", "analyses_started", "created_at"),
     _work_done(Grouping, "started_by", "groupings_started", "created_at"),
+    _work_done(ModelComparison, "started_by", "model_comparisons_started", "created_at"),
     _work_done(SavingsList, "started_by", "savings_lists_started", "name", "created_at"),
     _work_done(trial_models.Trial, "created_by", "trials_designed", "name"),
     _work_done(trial_models.Rollout, "created_by", "rollouts_started", "start"),

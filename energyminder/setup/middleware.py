@@ -23,7 +23,7 @@ STILL_WRITABLE = {
     *["analyses", "cancel_analysis", "repeat_analysis", "groups", "exports"],
     *["v1:analysis-list", "v1:analysis-cancel", "v1:analysis-repeat"],
     *["v1:grouping-list", "v1:export-list"],
-    *["savings_lists", "v1:savings-list"],
+    *["savings_lists", "v1:savings-list", "networks", "cancel_comparison"],
     # So does the operator.
     *["checklist", "close_study", "study_settings", "send_test_mail", "cancel_job"],
     *["people", "person", "reset_link", "drop_second_factor"],

@@ -2,6 +2,7 @@ from modeling.models.analysis import FROM_1971_TO_2099, MAX_SEED, SEEDS, Analysi
 from modeling.models.fit import Fit, Publication
 from modeling.models.forecasts import Backtest
 from modeling.models.groups import Grouping, Membership
+from modeling.models.networks import ComparedQuestion, ModelComparison, ServingNetwork
 from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess
 from modeling.models.savings import ListedMeter, SavingsList
 from modeling.models.surveys import SurveyColumn, SurveyUpload
@@ -12,15 +13,18 @@ __all__ = [
     "SEEDS",
     "Analysis",
     "Backtest",
+    "ComparedQuestion",
     "Fit",
     "Grouping",
     "Guess",
     "ListedMeter",
     "Membership",
+    "ModelComparison",
     "Pattern",
     "PatternRun",
     "Publication",
     "SavingsList",
+    "ServingNetwork",
     "ShownGuess",
     "Snapshot",
     "SurveyColumn",

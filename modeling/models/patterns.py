@@ -12,9 +12,8 @@ from modeling.methods.patterns.results import Quality, Skill
 from modeling.methods.patterns.weeks import DAYS_READ
 from questions.models import Question
 
-MAX_PROFILE_CHANGE = (
-    0.05  # the share of its kWh by which a load profile may change and keep its guess
-)
+# The share of its kWh by which a load profile may change and keep its guess.
+MAX_PROFILE_CHANGE = 0.05
 
 
 class PatternRun(models.Model):
@@ -72,6 +71,8 @@ class Guess(models.Model):
     score = models.FloatField(null=True)
     hours = models.JSONField(default=list)  # what each hour of the day added to the score
     is_high = models.JSONField(default=list)  # in each hour, against homes that answer otherwise
+    # A network's guess outlasts the forest's refits, so it has weeks of its own.
+    network_last_day = models.DateField(null=True)
 
     class Meta:
         constraints = [

@@ -17,24 +17,31 @@ class ExplainerSerializer(serializers.Serializer[Any]):
     faithfulness = serializers.FloatField(help_text="Top hours against random ones, as a ratio.")
     stability = serializers.FloatField()
     continuity = serializers.FloatField()
+    flipped_by_top = serializers.FloatField(help_text="The share of homes classed otherwise.")
+    intervals = serializers.DictField(
+        child=serializers.ListField(child=serializers.FloatField()), help_text="95%, by score."
+    )
     table = serializers.ListField(
         child=serializers.ListField(child=serializers.FloatField()),
         help_text="Monday to Sunday by 24 hours.",
     )
 
 
-class PatternSerializer(serializers.Serializer[Any]):
-    question = serializers.CharField(help_text="Its key.")
-    households = serializers.IntegerField()
+class SkillSerializer(serializers.Serializer[Any]):
     yes_homes = serializers.IntegerField()
     no_homes = serializers.IntegerField()
-    last_day = serializers.DateField()
     auc = serializers.FloatField(help_text="From one out-of-fold score for each home.")
     auc_low = serializers.FloatField()
     auc_high = serializers.FloatField()
     accuracy = serializers.FloatField()
     p = serializers.FloatField(help_text="Corrected for the number of questions tried.")
     beats_chance = serializers.BooleanField()
+
+
+class PatternSerializer(SkillSerializer):
+    question = serializers.CharField(help_text="Its key.")
+    households = serializers.IntegerField()
+    last_day = serializers.DateField()
     shown = serializers.BooleanField(help_text="To households.")
     explainers = ExplainerSerializer(many=True, help_text="The one that serves comes first.")
 

@@ -1,5 +1,6 @@
 """Reading the stored daily patterns, and deciding when they are refitted."""
 
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.db.models import Max, QuerySet
 from households.admission.queries import admitted
 from jobs.registry import Rest
 from modeling.fits.queries import digest, usage_revision
+from modeling.methods.patterns.results import Quality
 from modeling.models import Pattern, PatternRun, ShownGuess
 from questions.models import AnswerEvent
 from questions.queries import count_per_question, guessable_questions, yes_no_questions
@@ -50,7 +52,9 @@ def is_due(*, now: datetime) -> bool:
 
 def patterns() -> list[Pattern]:
     """Return the patterns, the best first, with counts of admitted households' reactions."""
-    found = Pattern.objects.filter(question__in=yes_no_questions()).select_related("question")
+    found = Pattern.objects.filter(question__in=yes_no_questions()).select_related(
+        "question__network"
+    )
     reactions = ShownGuess.objects.filter(household__in=admitted())
     counted = found.order_by("question").annotate(
         said_right=count_per_question(reactions.filter(is_right=True), "question"),
@@ -72,11 +76,12 @@ def summary(pattern: Pattern) -> dict[str, Any]:
         **pattern.scores,
         "shown": pattern.is_shown,
         "last_day": pattern.last_day.isoformat(),
-        "explainers": [
-            stored | {"faithfulness": quality.faithfulness}
-            for stored, quality in zip(pattern.explainers, pattern.qualities, strict=True)
-        ],
+        "explainers": list(map(explainer_summary, pattern.qualities)),
     }
+
+
+def explainer_summary(quality: Quality) -> dict[str, Any]:
+    return asdict(quality) | {"faithfulness": quality.faithfulness}
 
 
 def page_revision() -> str:

@@ -57,7 +57,7 @@ def pattern(request: HttpRequest, question_id: int) -> HttpResponse:
 def guessable(request: HttpRequest) -> HttpResponse:
     """List the yes/no questions, with those first that are guessed or could be."""
     search = request.GET.get("q", "")
-    asked = yes_no_questions().filter(text__icontains=search).select_related("pattern")
+    asked = yes_no_questions().filter(text__icontains=search).select_related("pattern", "network")
     convincing = set(Pattern.objects.filter(beats_chance=True).values_list("question", flat=True))
     ranked = sorted(
         asked.defer("pattern__explainers"),

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 from types import SimpleNamespace
 
+import cattrs
 import pandas as pd
 from allauth.account.models import EmailAddress, EmailConfirmation
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
@@ -22,7 +23,7 @@ from households.queries import current_consent_text, current_study
 from households.study import forms as study_forms
 from households.study import operations as study
 from jobs.models import Job
-from jobs.operations import enqueue
+from jobs.operations import cancel, enqueue, enqueue_for
 from jobs.tasks import run_job
 from meters.health import tasks as health_tasks
 from meters.imports.operations import store_readings
@@ -30,7 +31,9 @@ from meters.models import CircuitDay, SavedMapping
 from meters.uploads.choices import Choices
 from meters.uploads.operations import receive
 from modeling.fits.tasks import refit_audit
-from modeling.models import Analysis, Grouping, SavingsList, ShownGuess
+from modeling.methods.patterns.results import Compared, Model, ModelScores
+from modeling.models import Analysis, Grouping, ModelComparison, Pattern, SavingsList, ShownGuess
+from modeling.networks.tasks import compare_models
 from modeling.savings import operations as savings_lists
 from modeling.savings.changes_file import read_pasted
 from modeling.surveys import uploads as survey_uploads
@@ -70,7 +73,7 @@ def build():
     study_forms.replace_logo(b"a picture")
     objects = {"user": owner.user.pk, "logo": current_study().logo_id}
     parts = [_readings, _answers, _advice, _account, _survey, _savings, _tariffs, _results]
-    for part in [*parts, _mailing, _alert]:
+    for part in [*parts, _networks, _mailing, _alert]:
         objects |= part(owner)
     return SimpleNamespace(owner=owner, objects=objects)
 
@@ -79,9 +82,19 @@ def credit(user):
     """As if this account had also done all of the staff's work."""
     done = {Decision: "moderator", Analysis: "started_by", Grouping: "started_by"}
     done |= {Export: "requested_by", Trial: "created_by", Rollout: "created_by"}
-    done |= {SavingsList: "started_by"}
+    done |= {SavingsList: "started_by", ModelComparison: "started_by"}
     for model, by in done.items():
         model.objects.update(**{by: user})
+
+
+def _networks(owner):
+    pattern = Pattern.objects.earliest("pk")
+    enqueue_for(compare_models, comparison := ModelComparison(keys=[pattern.question.key]))
+    cancel(comparison.job, now=NOW)
+    scores = ModelScores(pattern.skill, (0.7, 0.9), (0, 0), [])
+    results = cattrs.unstructure(Compared(80, dict.fromkeys(Model, scores)))
+    comparison.questions.create(question=pattern.question, last_day=NOW.date(), results=results)
+    return {"comparison": comparison.pk}
 
 
 def _readings(owner):

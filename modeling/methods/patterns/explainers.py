@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-import shap
 from sklearn.linear_model import Ridge
 
 from common.arrays import Floats
-from modeling.methods.patterns.features import CENTRES, WINDOWS, Matrix, deviations, features
-from modeling.methods.patterns.forest import Fold
+from modeling.methods.patterns.features import Matrix
+from modeling.methods.patterns.folds import Fold
 from modeling.methods.patterns.weeks import DAYS, HOURS, MAX_WEEKS, Curves
 
 Explainer = Callable[[Fold, Curves, np.random.Generator], Floats]
@@ -19,18 +18,8 @@ LIME_KERNEL_WIDTH = 0.25
 
 
 def by_shap(fold: Fold, kwh: Curves, rng: np.random.Generator) -> Floats:
-    """Attribute by TreeSHAP, sharing each feature's value among the hours that made it unusual."""
-    explainer = shap.TreeExplainer(fold.forest)
-
-    def explain(batch: Curves) -> Floats:
-        values = explainer.shap_values(features(batch), check_additivity=True)[..., 1]
-        added = deviations(batch, fold.baseline)
-        pushes = np.maximum(added * np.sign(added.sum(axis=-1, keepdims=True)), 0)
-        is_usual = ~pushes.any(axis=-1, keepdims=True)
-        pushes += is_usual * CENTRES * ~np.isnan(batch).reshape(len(batch), 1, -1)
-        return np.einsum("wf,wfh->wh", values / pushes.sum(axis=-1), pushes)
-
-    return _in_batches(explain, kwh)
+    """Attribute by the kind of SHAP that suits the model."""
+    return _in_batches(lambda batch: fold.shap_values(batch, rng), kwh)
 
 
 def by_lime(fold: Fold, kwh: Curves, rng: np.random.Generator) -> Floats:
@@ -38,12 +27,9 @@ def by_lime(fold: Fold, kwh: Curves, rng: np.random.Generator) -> Floats:
 
     def explain(batch: Curves) -> Floats:
         is_kept = _masks(rng)
-        replaced = (1 - is_kept) @ deviations(batch, fold.baseline).transpose(0, 2, 1)
-        neighbours = (features(batch)[:, None] - replaced).reshape(-1, len(WINDOWS))
-        votes = fold.votes(neighbours).reshape(len(batch), -1)
         distance = 1 - np.sqrt(is_kept.mean(axis=1))  # the cosine distance to the week itself
         kernel = np.exp(-0.5 * (distance / LIME_KERNEL_WIDTH) ** 2)
-        return Ridge().fit(is_kept, votes.T, kernel).coef_
+        return Ridge().fit(is_kept, fold.votes_without(batch, is_kept).T, kernel).coef_
 
     return _in_batches(explain, kwh)
 

@@ -9,8 +9,9 @@ from threadpoolctl import threadpool_limits
 from common.progress import Progress, equal_parts, part_of
 from modeling.methods.patterns.explainers import EXPLAINERS
 from modeling.methods.patterns.features import features
-from modeling.methods.patterns.forest import CrossFit, sample_by_class
-from modeling.methods.patterns.quality import assess, best_first
+from modeling.methods.patterns.folds import CrossFit, sample_by_class
+from modeling.methods.patterns.forest import Forests
+from modeling.methods.patterns.quality import assess_all
 from modeling.methods.patterns.results import PatternFit, Prediction, Skill
 from modeling.methods.patterns.salience import high_hours
 from modeling.methods.patterns.skill import is_sure, skill_of
@@ -56,14 +57,14 @@ def fit_patterns(
     week_features, tried = features(weeks.kwh), len(answers.columns)
     for key, report in zip(answers.columns, equal_parts(progress, tried), strict=True):
         report(0)
-        fit = CrossFit.plant(weeks, week_features, answers[key].to_numpy(float), seed)
+        fit = Forests.plant(weeks, week_features, answers[key].to_numpy(float), seed)
         # The matrices are small, and idle threads would spin on a core that pages need.
         with threadpool_limits(1, "blas"):
             found = _fit(fit, tried, seed, report, with_guesses=key in guess)
         yield found
 
 
-def train_and_score(fit: CrossFit, *, questions_tried: int) -> Skill:
+def train_and_score(fit: Forests, *, questions_tried: int) -> Skill:
     """Train the forests and return their out-of-fold skill, stopping early if the AUC is low."""
     homes = fit.answered
     for trees in (FIRST_TREES, TREES):
@@ -76,19 +77,20 @@ def train_and_score(fit: CrossFit, *, questions_tried: int) -> Skill:
 
 
 def _fit(
-    fit: CrossFit, tried: int, seed: int, progress: Progress, *, with_guesses: bool
+    fit: Forests, tried: int, seed: int, progress: Progress, *, with_guesses: bool
 ) -> PatternFit:
     skill = train_and_score(fit, questions_tried=tried)
     if not skill.beats_chance:
         return PatternFit(skill, [], [])
-    progress(0.2)
     sample = sample_by_class(fit.answered, fit.answers, MAX_ASSESSED_PER_CLASS, seed)
-    qualities = best_first([assess(name, fit, sample, seed) for name in EXPLAINERS])
-    guesses = _guesses(fit, qualities[0].explainer, seed, part_of(progress, 0.6, 1))
+    qualities = assess_all(fit, sample, seed, part_of(progress, 0.2, 0.6))
+    guesses = guesses_of(fit, qualities[0].explainer, seed, part_of(progress, 0.6, 1))
     return PatternFit(skill, qualities, list(guesses) if with_guesses else [])
 
 
-def _guesses(fit: CrossFit, explainer: str, seed: int, progress: Progress) -> Iterator[Prediction]:
+def guesses_of(
+    fit: CrossFit, explainer: str, seed: int, progress: Progress
+) -> Iterator[Prediction]:
     """Yield an explained prediction for each home of which the model is sure enough."""
     homes, days = fit.weeks.homes, fit.weeks.typical_days()
     scores = fit.scores(homes)

@@ -6,24 +6,32 @@ import numpy as np
 import pandas as pd
 
 from common.arrays import Flags, Floats, Indices
+from common.progress import Progress, equal_parts
 from modeling.methods.patterns.explainers import EXPLAINERS
-from modeling.methods.patterns.features import features
-from modeling.methods.patterns.forest import CrossFit, Fold
-from modeling.methods.patterns.results import Quality
+from modeling.methods.patterns.folds import CrossFit, Fold
+from modeling.methods.patterns.results import AS_FAITHFUL, Interval, Quality
+from modeling.methods.patterns.skill import share_interval
 from modeling.methods.patterns.weeks import Curves, Weeks
 
 TOP_HOURS = 3
 RANDOM_DRAWS = 10
 NOISE_SD = 0.05
-CLOSE_RACE = 0.9  # of the best faithfulness
+RESAMPLES = 1000
 
 
-def assess(explainer: str, fit: CrossFit, homes: Indices, seed: int) -> Quality:
-    """Score an explainer on these homes, each with the forest that holds it out."""
-    measured, tables = zip(
-        *(_measure(explainer, fold, weeks, seed) for fold, weeks in fit.out_of_fold(homes)),
-        strict=True,
-    )
+def assess_all(fit: CrossFit, homes: Indices, seed: int, progress: Progress) -> list[Quality]:
+    """Score each explainer on these homes, and return the better one first."""
+    parts = zip(EXPLAINERS, equal_parts(progress, len(EXPLAINERS)), strict=True)
+    return best_first([assess(name, fit, homes, seed, report) for name, report in parts])
+
+
+def assess(explainer: str, fit: CrossFit, homes: Indices, seed: int, progress: Progress) -> Quality:
+    """Score an explainer on these homes, each with the model that holds it out."""
+    found = []
+    for done, (fold, weeks) in enumerate(fit.out_of_fold(homes)):
+        progress(done / len(fit.folds))
+        found.append(_measure(explainer, fold, weeks, seed))
+    measured, tables = zip(*found, strict=True)
     by_home, table = pd.concat(measured), np.vstack(tables)
     says_yes = fit.answers[by_home.index] == 1
     return Quality(
@@ -31,6 +39,7 @@ def assess(explainer: str, fit: CrossFit, homes: Indices, seed: int) -> Quality:
         len(by_home),
         **{str(name): float(mean) for name, mean in by_home.mean().items()},
         table=(table[says_yes].mean(axis=0) - table[~says_yes].mean(axis=0)).round(6).tolist(),
+        intervals=_intervals(by_home, seed),
     )
 
 
@@ -39,7 +48,7 @@ def best_first(qualities: Sequence[Quality]) -> list[Quality]:
 
     Steadiness is no virtue in a wrong explanation.
     """
-    enough = CLOSE_RACE * max(each.faithfulness for each in qualities)
+    enough = AS_FAITHFUL * max(each.faithfulness for each in qualities)
     return sorted(
         qualities,
         key=lambda each: (each.faithfulness >= enough, each.stability + each.continuity),
@@ -75,10 +84,10 @@ def _measure(explainer: str, fold: Fold, weeks: Weeks, seed: int) -> tuple[pd.Da
     )
     hours, noisy_hours = (weeks.by_home(each.sum(axis=1)) for each in (by_week, if_noisy))
 
-    score = weeks.by_home(fold.votes(features(weeks.kwh)))
+    score = weeks.by_home(fold.votes(weeks.kwh))
     side = np.where(score >= 0.5, 1, -1)
     choices = _top(np.vstack([[side[:, None] * hours], rng.random((RANDOM_DRAWS, *hours.shape))]))
-    votes = fold.votes(features(np.vstack([mirrored(weeks, chosen) for chosen in choices])))
+    votes = fold.votes(np.vstack([mirrored(weeks, chosen) for chosen in choices]))
     moved = weeks.by_home(votes.reshape(len(choices), -1).T).T
     top, random = moved[0], moved[1:]
 
@@ -96,6 +105,18 @@ def _measure(explainer: str, fold: Fold, weeks: Weeks, seed: int) -> tuple[pd.Da
         "continuity": 1 - abs(hours - noisy_hours).sum(axis=1) / np.maximum(size, 1e-12),
     }
     return pd.DataFrame(scores, weeks.homes), weeks.by_home(by_week)
+
+
+def _intervals(by_home: pd.DataFrame, seed: int) -> dict[str, Interval]:
+    """Return each score's 95% interval, from resampling the homes."""
+    drawn = np.random.default_rng(seed).integers(len(by_home), size=(RESAMPLES, len(by_home)))
+    means = pd.DataFrame(by_home.to_numpy(float)[drawn].mean(axis=1), columns=by_home.columns)
+    means["faithfulness"] = means.moved_by_top / means.moved_by_random.clip(lower=1e-6)
+    ends = means[["faithfulness", "stability", "continuity"]].quantile([0.025, 0.975])
+    flipped = share_interval(by_home.flipped_by_top.mean(), len(by_home))
+    return {str(name): (low, high) for name, (low, high) in ends.items()} | {
+        "flipped_by_top": flipped
+    }
 
 
 def _top(by_hour: Floats) -> Flags:

@@ -1,12 +1,17 @@
-"""What is kept of a fit: plain numbers, and no forest."""
+"""What is kept of a fit: plain numbers, and no model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
+
+AS_FAITHFUL = 0.9  # of another's faithfulness
+
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Skill:
-    """How well the forests predict an answer, from one out-of-fold score for each home.
+    """How well a model predicts an answer, from one out-of-fold score for each home.
 
     Attributes
     ----------
@@ -36,6 +41,10 @@ class Skill:
         return self.yes_homes + self.no_homes
 
     @property
+    def auc_interval(self) -> Interval:
+        return self.auc_low, self.auc_high
+
+    @property
     def commoner_answer(self) -> float:
         """Return the accuracy of always guessing the commoner answer."""
         return max(self.yes_homes, self.no_homes) / self.homes
@@ -60,6 +69,8 @@ class Quality:
         From 0 to 1, how little the attributions change under 5% noise.
     table
         Days × hours: the mean attributions of homes that said yes, less those that said no.
+    intervals
+        The 95% intervals of `faithfulness`, `flipped_by_top`, `stability` and `continuity`.
     """
 
     explainer: str
@@ -71,6 +82,7 @@ class Quality:
     stability: float
     continuity: float
     table: list[list[float]]
+    intervals: dict[str, Interval] = field(default_factory=dict)
 
     @property
     def faithfulness(self) -> float:
@@ -117,3 +129,72 @@ class PatternFit(NamedTuple):
     skill: Skill
     qualities: list[Quality]
     guesses: list[Prediction]
+
+
+class Model(StrEnum):
+    FOREST = "forest"
+    CNN = "cnn"
+    INCEPTION_TIME = "inception_time"
+
+
+@dataclass(frozen=True)
+class Training:
+    """InceptionTime's number of networks and epochs, and the seed of all models."""
+
+    ensemble_size: int = 1
+    epochs: int = 8
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class ModelScores:
+    """One model's part in a comparison.
+
+    Attributes
+    ----------
+    skill, accuracy_interval
+        How well it predicts the answer, and Wilson's 95% interval of its accuracy.
+    gain_interval
+        The 95% interval of its AUC less the forest's, on the same homes.
+    qualities
+        Each explainer's scores, with the better one first. Empty unless it beats chance.
+    """
+
+    skill: Skill
+    accuracy_interval: Interval
+    gain_interval: Interval
+    qualities: list[Quality]
+
+    @property
+    def gain(self) -> float:
+        return sum(self.gain_interval) / 2
+
+
+@dataclass(frozen=True)
+class Compared:
+    """The models of one question, on the same folds."""
+
+    weeks: int  # of the homes that answered
+    models: dict[Model, ModelScores]
+
+    def is_clearly_better(self, network: Model) -> bool:
+        scores = self.models[network]
+        return scores.skill.beats_chance and scores.gain_interval[0] > 0
+
+    def is_as_faithful(self, network: Model) -> bool:
+        """Say whether its explanation beats random hours, and by nearly as much as the forest's."""
+        own, forest = (self.models[each].qualities for each in (network, Model.FOREST))
+        to_match = AS_FAITHFUL * forest[0].faithfulness if forest else 0
+        return (
+            bool(own)
+            and own[0].faithfulness >= to_match
+            and own[0].intervals["faithfulness"][0] > 1
+        )
+
+    def may_serve(self, network: Model) -> bool:
+        return self.is_clearly_better(network) and self.is_as_faithful(network)
+
+    def may_go_on_serving(self, network: Model) -> bool:
+        """Ask for less than `may_serve`, or chance would soon end any network's turn."""
+        own, forest = (self.models[each].skill for each in (network, Model.FOREST))
+        return own.beats_chance and own.auc >= forest.auc and self.is_as_faithful(network)

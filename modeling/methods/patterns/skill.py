@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from common.arrays import Flags, Floats
-from modeling.methods.patterns.results import Skill
+from modeling.methods.patterns.results import Interval, Skill
 
 MIN_AUC = 0.65
 ALPHA = 0.01
@@ -22,7 +22,7 @@ def skill_of(says_yes: Flags, scores: Floats, *, questions_tried: int) -> Skill:
     auc = float(roc_auc_score(says_yes, scores))
     null_error = ERROR_INFLATION * np.sqrt((yes + no + 1) / (12 * yes * no))
     p = min(1.0, questions_tried * float(stats.norm.sf((auc - 0.5) / null_error)))
-    margin = 1.96 * ERROR_INFLATION * _standard_error(scores[says_yes], scores[~says_yes])
+    margin = _margin(_placements(says_yes, scores))
     return Skill(
         yes,
         no,
@@ -35,10 +35,24 @@ def skill_of(says_yes: Flags, scores: Floats, *, questions_tried: int) -> Skill:
     )
 
 
+def gain_interval(says_yes: Flags, scores: Floats, others: Floats) -> Interval:
+    """Return the 95% interval of one model's AUC less another's, by DeLong's paired test."""
+    pairs = zip(_placements(says_yes, scores), _placements(says_yes, others), strict=True)
+    differences = [own - other for own, other in pairs]
+    gain, margin = float(differences[0].mean()), _margin(differences)
+    return gain - margin, gain + margin
+
+
+def share_interval(share: float, homes: int) -> Interval:
+    """Return Wilson's 95% interval."""
+    low, high = stats.binomtest(round(share * homes), homes).proportion_ci(method="wilson")
+    return float(low), float(high)
+
+
 def is_sure(scores: Floats, answers: Floats) -> Flags:
     """Say for each home whether its calibrated score is right at least three times in four.
 
-    The calibration is Platt's, on the homes that answered. The forests weigh both answers alike, so
+    The calibration is Platt's, on the homes that answered. The models weigh both answers alike, so
     a common answer alone never makes a guess.
     """
     logits = special.logit(np.nan_to_num(scores, nan=0.5).clip(0.01, 0.99))[:, None]
@@ -50,11 +64,16 @@ def is_sure(scores: Floats, answers: Floats) -> Flags:
     return is_sure_of_yes | ((scores < 0.5) & (1 - chance_of_yes >= MIN_CONFIDENCE))
 
 
-def _standard_error(yes: Floats, no: Floats) -> float:
-    """Return DeLong's standard error of the AUC."""
-    ranks = np.split(stats.rankdata(np.r_[yes, no]), [len(yes)])
-    variances = [
-        np.var((rank - stats.rankdata(side)) / len(other), ddof=1) / len(side)
-        for rank, side, other in zip(ranks, (yes, no), (no, yes), strict=True)
+def _placements(says_yes: Flags, scores: Floats) -> list[Floats]:
+    """Return, for the yes and the no homes, the share of the other side that each is above."""
+    ranks = stats.rankdata(scores)
+    return [
+        (ranks[side] - stats.rankdata(scores[side])) / (~side).sum()
+        for side in (says_yes, ~says_yes)
     ]
-    return float(np.sqrt(sum(variances)))
+
+
+def _margin(placements: list[Floats]) -> float:
+    """Return half of the 95% interval of an AUC, from DeLong's standard error."""
+    variance = sum(np.var(side, ddof=1) / len(side) for side in placements)
+    return float(1.96 * ERROR_INFLATION * np.sqrt(variance))

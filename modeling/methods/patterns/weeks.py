@@ -75,6 +75,11 @@ class Weeks:
         theirs = np.isin(self.home, homes)
         return Weeks(self.kwh[theirs], self.home[theirs])
 
+    def newest(self, count: int) -> "Weeks":
+        """Return each home's newest weeks."""
+        is_kept = self.home.searchsorted(self.home, "right") - np.arange(len(self.home)) <= count
+        return Weeks(self.kwh[is_kept], self.home[is_kept])
+
     def by_home(self, values: NDArray[np.number]) -> Floats:
         """Return each home's mean of `values`, which has a row for each week."""
         _, firsts, weeks = np.unique(self.home, return_index=True, return_counts=True)

@@ -13,7 +13,7 @@ from jobs.models import Job
 from jobs.operations import cancel
 from jobs.tasks import watch
 from modeling.models import Guess, Pattern, PatternRun
-from modeling.patterns import fitting, queries
+from modeling.patterns import fitting, queries, training_data
 from modeling.patterns import operations as patterns
 from questions.answering import operations as answering
 from questions.models import Question
@@ -129,7 +129,7 @@ def test_homes_that_are_not_admitted_neither_fill_a_side_nor_move_the_weeks(comm
     Household.objects.filter(occupancies__isnull=False).exclude(survey_id="h0").delete()
     for _ in range(3):
         self_registered(planted_days.COOKS_DAY, last_day=LAST_DAY + timedelta(90))
-    assert fitting.window()[1] == LAST_DAY
+    assert training_data.window()[1] == LAST_DAY
 
 
 def test_an_empty_study_succeeds_and_a_bad_seed_is_named(command):
@@ -152,7 +152,7 @@ def test_the_weeks_end_where_most_homes_with_curves_do(db):
     store_days({f"d{n}": 5 for n in range(9)}, last_day=LAST_DAY + timedelta(90))
     for number in range(9):
         house(HouseholdFactory(), f"d{number}")
-    assert fitting.window() == (homes, LAST_DAY)
+    assert training_data.window() == (homes, LAST_DAY)
 
 
 def test_neither_a_reaction_nor_an_answer_after_seeing_the_guess_teaches(db):
@@ -168,7 +168,7 @@ def test_neither_a_reaction_nor_an_answer_after_seeing_the_guess_teaches(db):
     revision = queries.revision()
     patterns.record_reaction(Guess.objects.get(household=reacting), is_right=True, now=NOW + HOUR)
 
-    answers = fitting.unprompted_answers([home.pk for home in homes], [question])
+    answers = training_data.unprompted_answers([home.pk for home in homes], [question])
     np.testing.assert_equal(answers[question.key].to_numpy(), [1, np.nan, np.nan])
     assert queries.revision() == revision
 

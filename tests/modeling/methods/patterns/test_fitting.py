@@ -7,7 +7,7 @@ import pytest
 from modeling.methods.patterns.explainers import by_lime, by_shap
 from modeling.methods.patterns.features import features
 from modeling.methods.patterns.fitting import fit_patterns, train_and_score
-from modeling.methods.patterns.forest import CrossFit
+from modeling.methods.patterns.forest import Forests
 from modeling.methods.patterns.quality import best_first, mirrored, stability
 from modeling.methods.patterns.results import Quality
 from modeling.methods.patterns.salience import salient_stretches
@@ -21,7 +21,7 @@ def fit():
     kwh, answers = planted_days.town()
     kwh[0, 3] = np.nan
     weeks, said = planted_days.weeks_of(kwh), answers.cooks.mask(np.arange(48) >= 40)
-    fit = CrossFit.plant(weeks, features(weeks.kwh), said.to_numpy(), seed=0)
+    fit = Forests.plant(weeks, features(weeks.kwh), said.to_numpy(), seed=0)
     fit.grow(30)
     return fit
 
@@ -36,7 +36,7 @@ def test_a_curve_that_merely_identifies_its_home_predicts_nothing():
     rng = np.random.default_rng(0)
     fingerprints = rng.random((200, 1, 48)).repeat(planted_days.DAYS, axis=1)
     weeks = planted_days.weeks_of(fingerprints)
-    fit = CrossFit.plant(weeks, features(weeks.kwh), np.arange(200) % 2.0, seed=0)
+    fit = Forests.plant(weeks, features(weeks.kwh), np.arange(200) % 2.0, seed=0)
     assert train_and_score(fit, questions_tried=1).auc == pytest.approx(0.5, abs=0.12)
 
 
@@ -45,7 +45,7 @@ def test_a_copy_of_a_homes_readings_is_not_told_that_homes_answer():
     fingerprints = rng.random((60, 1, 48)).repeat(planted_days.DAYS, axis=1)
     weeks = planted_days.weeks_of(np.r_[fingerprints, rng.permutation(fingerprints)])
     answers = np.r_[np.arange(60) % 2, np.full(60, np.nan)]
-    fit = CrossFit.plant(weeks, features(weeks.kwh), answers, seed=0)
+    fit = Forests.plant(weeks, features(weeks.kwh), answers, seed=0)
     fit.grow(10)
     out_of_fold, copies = fit.scores(weeks.homes).reshape(2, -1)
     assert sorted(copies) == sorted(out_of_fold)
@@ -55,7 +55,7 @@ def test_shap_adds_up_to_each_vote_and_gives_a_missing_day_nothing(fit):
     fold, kwh = fit.folds[0], fit.weeks.kwh[:10]
     added = by_shap(fold, kwh, np.random.default_rng(0))
     base = np.mean([tree.tree_.value[0, 0, 1] for tree in fold.forest.estimators_])
-    np.testing.assert_allclose(base + added.sum(axis=(1, 2)), fold.votes(features(kwh)), atol=1e-5)
+    np.testing.assert_allclose(base + added.sum(axis=(1, 2)), fold.votes(kwh), atol=1e-5)
     assert added[np.isnan(kwh)].tolist() == [0] * 24
 
 
