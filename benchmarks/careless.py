@@ -1,11 +1,11 @@
 """How often the same-button rule flags honest RECS homes, and catches careless ones."""
 
+import django
 import numpy as np
 import pandas as pd
 
-from benchmarks.common import Targets
+from benchmarks.common import Targets, scratch_study
 from benchmarks.replay import HOMES, Crowd
-from questions.answering.careless import Tap, same_button
 
 SEEDS = range(1, 4)
 ANSWERS = [20, 60]
@@ -13,6 +13,8 @@ ANSWERS = [20, 60]
 
 def flagged(seed: int, answers: int) -> dict[str, float]:
     """Among the real questions, in a random order, with everyone's answers as the crowd's."""
+    from questions.answering.careless import Tap, same_button
+
     crowd, rng = Crowd.build(seed), np.random.default_rng(seed)
     real = crowd.questions.drop(index=list(crowd.decoys))
     given = crowd.everything.answers[real.index].iloc[:HOMES]
@@ -45,4 +47,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with scratch_study():
+        django.setup()
+        main()

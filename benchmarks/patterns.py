@@ -6,12 +6,12 @@ import sys
 from datetime import date
 from pathlib import Path
 
+import django
 import numpy as np
 import pandas as pd
 
 from benchmarks.common import ENERGYMINDER, Targets, run, scratch_study, shared
 from common.period import Period
-from energyminder.demo import load, town
 from modeling.methods.patterns.features import features
 from modeling.methods.patterns.fitting import fit_patterns, train_and_score
 from modeling.methods.patterns.forest import Forests
@@ -172,6 +172,9 @@ def highlights(
 
 
 def in_the_town(targets: Targets, rng: np.random.Generator) -> None:
+    django.setup()
+    from energyminder.demo import load, town
+
     homes = town.build_homes(320, rng)
     period = Period(MONDAY, date(2018, 12, 24))
     usage = load.simulate_usage(homes, period, load.simulate_weather(period, rng), rng)
