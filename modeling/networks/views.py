@@ -29,16 +29,18 @@ def networks(request: HttpRequest) -> HttpResponse:
         with show_refusal(form):
             operations.start(form.instance, by=signed_in_user(request))
             return redirect("networks")
+    newest = queries.newest_comparison()
     serving = ServingNetwork.objects.in_bulk(field_name="question_id")
     context = {
         "form": form,
         "is_installed": neural.is_installed(),
-        "newest": queries.newest_comparison(),
+        "newest": newest,
         "questions": [
             QuestionTables(each, serving.get(each.question_id)) for each in queries.compared()
         ],
     }
-    return render(request, "modeling/networks/networks.html", context | live)
+    context |= live if newest and newest.job.is_unfinished else {}
+    return render(request, "modeling/networks/networks.html", context)
 
 
 @for_role(Role.ANALYST)
