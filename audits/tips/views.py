@@ -5,6 +5,7 @@ from django.core.exceptions import BadRequest
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -13,7 +14,7 @@ from django_htmx.middleware import HtmxDetails
 
 from audits.costs.comparison import comparison_of
 from audits.costs.queries import prices_of
-from audits.day.queries import show_day
+from audits.day.queries import day_of, show_day
 from audits.models import Tip, TipMark
 from audits.summary.queries import summary_of
 from audits.tips import conditions, operations, queries
@@ -60,7 +61,10 @@ def mark(request: HttpRequest, household: Household, tip_id: int) -> HttpRespons
     if tip is None:  # it was withdrawn while the page was open
         return HttpResponseClientRefresh()
     context = {"tip": tip, "mark": marked, "holds_page": marked}
-    return render(request, "audits/tips/_mark.html", context)
+    if HtmxDetails(request).current_url_abs_path != reverse("my_tips"):
+        return render(request, "audits/tips/_mark.html", context)
+    first = next(iter(queries.fitting(household, day_of(household))), None)
+    return render(request, "audits/tips/_after_marking.html", context | {"first": first})
 
 
 @for_role(Role.MODERATOR)

@@ -32,8 +32,9 @@ def test_every_page_leads_with_the_same_tip(client, api, household, dryer):
 
 def test_a_marked_tip_makes_way_on_the_usage_page(client, household, dryer):
     url = f"/day/tips/{Tip.objects.get(title=SENSOR).pk}/"
-    page = client.post(url, {"state": "done"}, headers={"HX-Request": "true"})
-    assert "You have done this. Did it save?" in text_of(page)
+    htmx = {"HX-Request": "true", "HX-Current-URL": "http://testserver/day/tips/"}
+    page = client.post(url, {"state": "done"}, headers=htmx)
+    assert "You have done this. Did it save? Undo Find out what stays on at night" in text_of(page)
     assert "What to do first Find out what stays on at night" in text_of(client.get("/usage/"))
 
 
