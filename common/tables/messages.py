@@ -434,6 +434,17 @@ WORDS: dict[str, str | tuple[str, str]] = {
     "only_control": _("every meter is in the control, so there is nothing to compare."),
     "too_many_arms": _("there are more than {most} arms. Are the columns swapped?"),
     "two_arms": _("meter {meter} is in another arm in row {earlier}."),
+    # The choices of a conjoint
+    "choices_all_alike": _("needs both options that were chosen and options that were not."),
+    "level_missing": _("is empty. Give every attribute a level, or none in a row for “neither”."),
+    "no_attributes": _("has no column for an attribute, beside respondent and chosen."),
+    "no_choices": _("has no option below its header."),
+    "no_column_to_ignore": _("has no column {column} to ignore."),
+    "not_0_or_1": _("is not 0 or 1."),
+    "several_choice_tables": _("holds several tables of choices. Send one at a time."),
+    "too_many_levels": _("has more than {most:,} levels in all its attributes."),
+    "too_many_levels_of_one": _("has more than {most:,} levels in the column {column}."),
+    "too_many_options": _("has more than {most:,} rows, which is the most for {levels:,} levels."),
     # A list of changes
     "changes_after_end": _("the earliest change is on {day}, which is not before the end."),
     "no_changes": _("has no meter below its header."),
