@@ -6,6 +6,8 @@ from audits.audit import views as audit
 from audits.comparison import views as comparison
 from audits.costs import views as costs
 from audits.day import views as day
+from audits.experiments import analyst_views as experiments
+from audits.experiments import views as taking_part
 from audits.findings import views as findings
 from audits.quiz import views as quiz
 from audits.reports import views as reports
@@ -35,6 +37,11 @@ urlpatterns = [
     path("day/guesses/<int:question_id>/", day.react, name="react"),
     path("day/tips/", tips.my_tips, name="my_tips"),
     path("day/tips/<int:tip_id>/", tips.mark, name="mark_tip"),
+    path("day/examples/", taking_part.take_part, name="take_part"),
+    path("day/examples/decline/", taking_part.decline, name="decline_experiment"),
+    path("experiments/", experiments.experiments, name="experiments"),
+    path("experiments/<int:experiment_id>/", experiments.experiment, name="experiment"),
+    path("experiments/<int:experiment_id>/act/", experiments.act, name="act_on_experiment"),
     path("patterns/views/", day.variants, name="day_variants"),
     path("tips/", tips.library, name="tips"),
     path("tips/add/", tips.edit, name="add_tip"),

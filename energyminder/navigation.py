@@ -42,6 +42,7 @@ SECTIONS: dict[Role, tuple[StrOrPromise, dict[str, StrOrPromise]]] = {
             "patterns": _("Patterns"),
             "groups": _("Groups"),
             "trials": _("Trials"),
+            "experiments": _("Experiments"),
             "savings_lists": _("Savings"),
             "routing": _("Routing"),
             "careless": _("Quality"),

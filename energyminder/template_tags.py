@@ -146,9 +146,9 @@ def fixed(number: float | None, places: int) -> str:
 
 
 @register.filter
-def change(number: float) -> str:
-    """Format with a sign, to one decimal."""
-    return ("+" if round(number, 1) > 0 else "") + fixed(number, 1)
+def change(number: float, places: int = 1) -> str:
+    """Format with a sign, to this many decimals."""
+    return ("+" if round(number, places) > 0 else "") + fixed(number, places)
 
 
 @register.filter

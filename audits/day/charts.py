@@ -24,6 +24,11 @@ FOR_HOUSEHOLDS = [View.BARS, View.LINE]
 LOOKS: dict[View, Look] = {View.BARS: "bars", View.LINE: "line", View.POLAR: "wedges"}
 
 
+def usual_views(default: str) -> list[View]:
+    """Return the views that a household can switch between, with the study's default first."""
+    return list(dict.fromkeys([View(default or View.BARS), *FOR_HOUSEHOLDS]))
+
+
 def of_insight(insight: Insight, view: View) -> Chart | None:
     """Chart a guess with its salient hours marked, or return None for the text view."""
     if view == View.SHAP:

@@ -126,11 +126,16 @@ def example(today: date) -> Insight:
     kwh = 0.09 + 0.2 * _hill(halves, 7.5, 0.8) + 0.15 * _hill(halves, 20, 2.5)
     kwh += 0.75 * _hill(halves, 18.25, 0.55)
     added = 0.16 * _hill(hours, 18.2, 0.8) - 0.03 * _hill(hours, 12.5, 1.2) + 0.002
+    question = Question(category="cooking", homes_if_yes=_("cook with electricity"))
+    return simulated(question, kwh, added, today)
+
+
+def simulated(question: Question, kwh: Floats, added: Floats, today: date) -> Insight:
+    """Return a guess of yes, from a day's kWh by the half hour and what each hour added to it."""
     day = kwh[::2] + kwh[1::2]
     profile = LoadProfile(
         Period.window_to(today, DAYS_READ), np.tile(day, (DAYS_READ, 1)), kwh[::2] / day
     )
-    question = Question(category="cooking", homes_if_yes=_("cook with electricity"))
     guess = Guess(
         pattern=Pattern(question=question),
         says_yes=True,

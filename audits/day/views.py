@@ -1,6 +1,7 @@
 """The “Your day” page, reactions to its guesses, and the analysts' gallery of its views."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
@@ -19,6 +20,7 @@ from audits.day.queries import day_of, show_day
 from audits.tips import queries as tip_queries
 from households.access import for_household, for_role, has_role
 from households.models import Household, Role
+from households.queries import current_study
 from modeling.patterns import operations as patterns
 from modeling.patterns import queries
 from trials.participation import operations as participation
@@ -32,9 +34,7 @@ def day(request: HttpRequest, household: Household) -> HttpResponse:
     # Read before the page's data, so that a fit in between brings a refresh.
     live = {"socket": "/ws/day/", "revision": queries.page_revision()}
     now = timezone.now()
-    views = list(View) if has_role(request.user, Role.ANALYST) else charts.FOR_HOUSEHOLDS
-    if (page := participation.page_variant_for(household, now=now)) and page.day_view:
-        views = [View(page.day_view)]
+    views = _views_for(request, household, now)
     view = next((each for each in views if each == request.GET.get("view")), views[0])
     found = show_day(household, now=now)
     context = {
@@ -50,6 +50,17 @@ def day(request: HttpRequest, household: Household) -> HttpResponse:
         "has_marks": household.tipmark_set.exists(),
     }
     return render(request, "audits/day/day.html", context | live)
+
+
+def _views_for(request: HttpRequest, household: Household, now: datetime) -> list[View]:
+    """Return the views that a household can switch between. The page opens with the first."""
+    if (page := participation.page_variant_for(household, now=now)) and page.day_view:
+        return [View(page.day_view)]
+    default = current_study().day_view
+    if default and participation.is_in_day_trial(household, now=now):
+        default = ""  # or adopting a view would change the control halfway through
+    others = list(View) if has_role(request.user, Role.ANALYST) else []
+    return list(dict.fromkeys([*charts.usual_views(default), *others]))
 
 
 @for_household
@@ -73,9 +84,8 @@ def react(request: HttpRequest, household: Household, question_id: int) -> HttpR
 def variants(request: HttpRequest) -> HttpResponse:
     """Show every view of a guess, on a made-up home."""
     insight = example(timezone.localdate())
-    cards = [
-        (view, view in charts.FOR_HOUSEHOLDS, charts.of_insight(insight, view)) for view in View
-    ]
+    offered = charts.usual_views(current_study().day_view)
+    cards = [(view, view in offered, charts.of_insight(insight, view)) for view in View]
     context = {"insight": insight, "cards": cards}
     context["cost"] = figures.of_hours(default_prices(), insight)
     return render(request, "audits/day/variants.html", context)

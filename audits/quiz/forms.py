@@ -1,5 +1,6 @@
 """The quiz as a form: its items, and two ratings of the page."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -33,11 +34,11 @@ class QuizForm(forms.Form):
             choices=[(opened, "")], initial=opened, widget=forms.HiddenInput
         )
         for place, item in enumerate(self.items):
-            self.fields[f"item{place}"] = _radios(
+            self.fields[f"item{place}"] = radios(
                 item.text, [*enumerate(item.options), (DONT_KNOW, _("I don't know"))]
             )
         for name, label in RATINGS.items():
-            self.fields[name] = _radios(label, list(enumerate(SCALE)))
+            self.fields[name] = radios(label, list(enumerate(SCALE)))
 
     @property
     def chosen(self) -> list[int | None]:
@@ -50,5 +51,5 @@ class QuizForm(forms.Form):
         return {name: int(self.cleaned_data[name]) for name in RATINGS}
 
 
-def _radios(label: Any, choices: list[tuple[Any, Any]]) -> forms.ChoiceField:
+def radios(label: Any, choices: Sequence[tuple[Any, Any]]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect)

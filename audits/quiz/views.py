@@ -14,7 +14,7 @@ from audits.quiz import items
 from audits.quiz.forms import QuizForm
 from households.access import for_household
 from households.models import Household
-from trials.models import Assignment, Page, Quiz
+from trials.models import Assignment, Quiz
 from trials.quiz import operations as quiz_operations
 
 
@@ -51,7 +51,7 @@ def _items(assignment: Assignment) -> list[quiz_operations.Item]:
     household, rng = assignment.household, Random(assignment.pk)
     audit = audit_of(household).audit
     asked = items.about_audit(audit, rng) if audit else []
-    if any(Page(arm.page).day_view for arm in assignment.trial.arms.exclude(page="")):
+    if assignment.trial.varies_day:
         for insight in show_day(household, now=timezone.now()).insights[:1]:
             asked += items.about_day(insight, rng)
     return asked

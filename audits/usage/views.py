@@ -14,6 +14,7 @@ from audits.audit.views import shared_context
 from audits.costs.figures import UsageCosts
 from audits.costs.statement import statement_of
 from audits.day.load_profile import profile_of
+from audits.experiments.queries import invitation
 from audits.news import operations as news
 from audits.summary.cards import cards_of
 from audits.tips.queries import first_tip
@@ -35,6 +36,7 @@ def usage(request: HttpRequest, household: Household) -> HttpResponse:
         return HttpResponseClientRefresh()
     context = shared_context(household) | {"news": news.news_for(household)}
     context["this_week"] = participation.portal_texts_this_week(household, now=timezone.now())
+    context["experiment"] = invitation(household)
     if overview := overview_of(household):
         context |= _comparison(overview) | _history(request, household, overview.last_day)
         alert = current_alert(household)

@@ -8,6 +8,7 @@ from audits.alerts.api import MyAlert, MyDismissal
 from audits.audit.api import MyAudit
 from audits.costs.api import MyCost, MyTariffComparison
 from audits.day.api import MyDay, MyReaction
+from audits.experiments.api import Experiments
 from audits.findings.api import SupportedFindings
 from audits.reports.api import MyReport
 from audits.savings.api import MyChange, MySavings, MyTipDay
@@ -38,6 +39,7 @@ router.register("analyses", Analyses, "analysis")
 router.register("groupings", Groupings, "grouping")
 router.register("savings", SavingsLists, "savings")
 router.register("trials", Trials, "trial")
+router.register("experiments", Experiments, "experiment")
 router.register("feed", Feed, "feed")
 router.register("exports", Exports, "export")
 

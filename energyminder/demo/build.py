@@ -11,7 +11,7 @@ from audits.comparison import similar_homes
 from audits.summary import operations as summaries
 from common.period import Period
 from common.tables.sources import Source
-from energyminder.demo import crowd, load, savings, tariffs, town, trials
+from energyminder.demo import crowd, experiments, load, savings, tariffs, town, trials
 from energyminder.demo.views import ROLES, account_of
 from energyminder.joining import operations as joining
 from households.consent.operations import give_consent
@@ -111,6 +111,7 @@ def build(*, now: datetime) -> None:
     savings.date_the_change(household, period.start)
     savings.list_the_challenged(trial, users["analyst"])
     trials.start_second(users["analyst"], household, now)
+    experiments.run(users["analyst"], now, SEED)
 
     _fill_queue(household, users["moderator"], now)
     _rush_through(give_consent(account_of("hasty"), current_consent_text(), now=now), rng, now)

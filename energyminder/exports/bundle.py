@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.template.loader import render_to_string
 
+from audits.experiments import queries as experiment_queries
 from common.progress import Progress
 from common.tables import writing
 from energyminder.exports import codebook, rows
@@ -47,6 +48,8 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
             "assignments.csv": rows.assignments(pseudonyms),
             "rollouts.csv": rows.rollouts(pseudonyms),
             "quizzes.csv": rows.quiz_scores(pseudonyms),
+            "memory_tasks.csv": rows.memory_tasks(pseudonyms),
+            "choices.csv": rows.choices(pseudonyms),
             "usage.csv": rows.usage(pseudonyms),
         }
         for done, (name, table) in enumerate(large.items(), start=1):
@@ -86,6 +89,7 @@ def _results(now: datetime) -> dict[str, list[dict[str, Any]]]:
         "patterns": [pattern_queries.summary(each) for each in pattern_queries.patterns()],
         "groups": [group_queries.summary(each) for each in group_queries.finished_groupings()],
         "trials": [summary(each, today_at(now)) for each in started_trials()],
+        "experiments": list(map(experiment_queries.summary, experiment_queries.experiments())),
     }
 
 

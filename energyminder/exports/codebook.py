@@ -7,6 +7,10 @@ from questions.models import Kind, Question
 PSEUDONYM = "A household's pseudonym, the same in every file and in later exports"
 WEEKS_DELIVERED = "How many weekly texts were shown to it, or taken by the mail server"
 WEEKS_DONE = "How many challenges it says that it did"
+EXPERIMENT = "The experiment, as in results/experiments.json"
+RESPONDENT = "The pseudonym of a household that did every task"
+VIEWS = "bars|line|polar|shap|text"
+VERDICTS = "right|wrong|dont_know"
 COLUMNS = {
     "households.csv": {
         "household": (PSEUDONYM, ""),
@@ -117,6 +121,34 @@ COLUMNS = {
         "understanding": ("Its own rating, on six points", "0 to 1"),
         "usefulness": ("Its own rating, on six points", "0 to 1"),
         "seconds": ("From opening the quiz to sending it", "seconds"),
+    },
+    "memory_tasks.csv": {
+        "experiment": (EXPERIMENT, ""),
+        "respondent": (RESPONDENT, ""),
+        "position": ("Which of its tasks this was", "1 to 4"),
+        "view": ("The view that it saw", VIEWS),
+        "use": ("How it judged the statement on use at some time of day", VERDICTS),
+        "guess": ("The same, on what was guessed", VERDICTS),
+        "explanation": ("The same, on the hours that led to the guess", VERDICTS),
+        "right": ("How many of the three it got right", "0 to 3"),
+        "dont_know": ("How many it did not know", "0 to 3"),
+        "effort": ("Its own rating", "1 (least) to 7 (most)"),
+        "understanding": ("Its own rating", "1 (worst) to 6 (best)"),
+        "reading_seconds": ("From first showing the view to hiding it, with any break", "seconds"),
+        "answer_seconds": ("From then until the answers and ratings came", "seconds"),
+    },
+    "choices.csv": {
+        "experiment": (EXPERIMENT, ""),
+        "respondent": (RESPONDENT, ""),
+        "choice_set": (
+            "Which of its choices. Each has a row for A, for B and for neither",
+            "1 to 5",
+        ),
+        "chosen": ("Whether it chose this option", "0|1"),
+        "view": ("The option's view. This and the next three are empty for neither", VIEWS),
+        "text": ("Whether it had an explanatory text", "yes|no"),
+        "tip": ("Whether its tip was a habit or an investment", "curtailment|efficiency"),
+        "chat": ("Whether it was framed as a chat", "yes|no"),
     },
     "weather.csv": {
         "day": ("The day, in the study's time zone", "date"),

@@ -14,6 +14,8 @@ import pandas as pd
 from django.db.models import Count, F, Max, Min, Q, QuerySet
 from django.utils.timezone import localdate
 
+from audits.experiments import queries as experiment_queries
+from audits.experiments import responses
 from energyminder.exports.codebook import COLUMNS
 from households.admission.queries import admitted
 from households.mail.sending import DeliveryStatus
@@ -48,6 +50,25 @@ def households(pseudonyms: Pseudonyms) -> Rows:
     counted = set(admitted().values_list("pk", flat=True))
     for household, name in pseudonyms.items():
         yield [name, _yes_no(household in counted)]
+
+
+def memory_tasks(pseudonyms: Pseudonyms) -> Rows:
+    tasks = responses.memory_rows(experiment_queries.finished())
+    return _of_respondents("memory_tasks.csv", tasks, pseudonyms)
+
+
+def choices(pseudonyms: Pseudonyms) -> Rows:
+    """Yield the conjoint's choices, as `conjoint_report` reads them."""
+    options = responses.choice_rows(experiment_queries.finished())
+    return _of_respondents("choices.csv", options, pseudonyms)
+
+
+def _of_respondents(file: str, table: pd.DataFrame, pseudonyms: Pseudonyms) -> Rows:
+    yield [*COLUMNS[file]]
+    if not table.empty:
+        named = table.assign(respondent=table["household"].map(pseudonyms))
+        in_order = named.sort_values(["experiment", "respondent"], kind="stable")
+        yield from in_order[list(COLUMNS[file])].fillna("").to_numpy().tolist()
 
 
 def weather() -> Rows:

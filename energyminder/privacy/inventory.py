@@ -12,11 +12,16 @@ from allauth.account.models import EmailAddress, EmailConfirmation
 from allauth.mfa.models import Authenticator
 from django.db.models import Model, QuerySet
 
+from audits.experiments.responses import answered_statements
 from audits.models import (
     Alert,
+    ChoiceTask,
     DatedChange,
     EmailedReport,
+    Experiment,
     Heard,
+    MemoryTask,
+    Respondent,
     SavingsSummary,
     TipMark,
     UsageSummary,
@@ -143,6 +148,19 @@ OF_A_HOUSEHOLD = [
     PersonalTable(
         trial_models.Delivery, "household", "messages", extra={"text": attrgetter("text")}
     ),
+    # A download halfway through must not give away the answers.
+    PersonalTable(
+        MemoryTask,
+        "respondent__household",
+        "experiment_memory_tasks",
+        omit=["example", "statements"],
+        extra={
+            "example": lambda task: task.answered_at and task.example,
+            "statements": answered_statements,
+        },
+    ),
+    PersonalTable(ChoiceTask, "respondent__household", "experiment_choices"),
+    PersonalTable(Respondent, "household", "experiments"),
     PersonalTable(Withdrawal, "household", "withdrawals", extra=AGREED_TO),
     PersonalTable(Household, "pk", "household", omit=["pseudonym_salt"], extra=AGREED_TO),
 ]
@@ -160,6 +178,7 @@ OF_AN_ACCOUNT = [
     _work_done(SavingsList, "started_by", "savings_lists_started", "name", "created_at"),
     _work_done(trial_models.Trial, "created_by", "trials_designed", "name"),
     _work_done(trial_models.Rollout, "created_by", "rollouts_started", "start"),
+    _work_done(Experiment, "started_by", "experiments_started", "started_at"),
     _work_done(Export, "requested_by", "exports_requested", "created_at"),
     PersonalTable(User, "pk", "account", omit=["password"]),
 ]

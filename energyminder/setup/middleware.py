@@ -31,7 +31,7 @@ STILL_WRITABLE = {
     "discard_survey",
 }
 ONLY_FOR_WRITING = {
-    *["answer", "answer_question", "report_question", "ask", "quiz"],
+    *["answer", "answer_question", "report_question", "ask", "quiz", "take_part"],
     *["consent", "link_meter", "own:files", "typed", "v1:question-next"],
     *["add_question", "add_tip", "edit_tip", "decide_on_guesses", "new_trial", "edit_trial"],
     *["letters", "print_letters", "letters_csv", "surveys", "survey", "find_town"],

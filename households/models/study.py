@@ -61,6 +61,7 @@ class Study(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(3660)],
         help_text=_("Then all accounts of households, readings and answers are erased for good."),
     )
+    day_view = models.CharField(max_length=10, blank=True)  # an experiment's winner; empty: bars
     letter_text = models.TextField(blank=True)  # empty: the default
     logo = models.ForeignKey("Logo", models.SET_NULL, null=True, blank=True)
 

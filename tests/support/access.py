@@ -94,6 +94,11 @@ ROUTES = {
     "say_done": (OWNER, ["delivery"]),
     "leave_trial": (HOUSEHOLDS, ["trial"]),
     "quiz": (HOUSEHOLDS, []),
+    **dict.fromkeys(["take_part", "decline_experiment"], (HOUSEHOLDS, [])),
+    **dict.fromkeys(["experiments", "v1:experiment-list"], (ANALYSTS, [])),
+    **dict.fromkeys(
+        ["experiment", "act_on_experiment", "v1:experiment-detail"], (ANALYSTS, ["experiment"])
+    ),
     "forecasts": (ANALYSTS, []),
     "fits": (ANALYSTS, []),
     "analyses": (ANALYSTS, []),

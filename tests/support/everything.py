@@ -3,6 +3,7 @@
 import zlib
 from datetime import date
 from decimal import Decimal
+from random import Random
 from types import SimpleNamespace
 
 import pandas as pd
@@ -12,7 +13,8 @@ from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from audits.models import EmailedReport, Tip
+from audits.experiments import operations as experiments
+from audits.models import EmailedReport, Experiment, Tip
 from audits.news import operations as news
 from audits.savings import preparing as savings
 from energyminder.exports.operations import request_export
@@ -70,7 +72,7 @@ def build():
     study_forms.replace_logo(b"a picture")
     objects = {"user": owner.user.pk, "logo": current_study().logo_id}
     parts = [_readings, _answers, _advice, _account, _survey, _savings, _tariffs, _results]
-    for part in [*parts, _mailing, _alert]:
+    for part in [*parts, _mailing, _alert, _experiment]:
         objects |= part(owner)
     return SimpleNamespace(owner=owner, objects=objects)
 
@@ -79,7 +81,7 @@ def credit(user):
     """As if this account had also done all of the staff's work."""
     done = {Decision: "moderator", Analysis: "started_by", Grouping: "started_by"}
     done |= {Export: "requested_by", Trial: "created_by", Rollout: "created_by"}
-    done |= {SavingsList: "started_by"}
+    done |= {SavingsList: "started_by", Experiment: "started_by"}
     for model, by in done.items():
         model.objects.update(**{by: user})
 
@@ -195,3 +197,9 @@ def _mailing(owner):
 def _alert(owner):
     EmailedReport.objects.create(household=owner, month=date(2025, 1, 1))
     return {"alert": AlertFactory(household=owner).pk}
+
+
+def _experiment(owner):
+    experiment = experiments.start(by=None, now=NOW)
+    experiments.accept(experiment, owner, rng=Random(1), now=NOW)
+    return {"experiment": experiment.pk}

@@ -98,6 +98,11 @@ class Trial(Run):
         """Say whether it tests the printed home report, and so has meters for households."""
         return self.audience == self.Audience.METERS
 
+    @property
+    def varies_day(self) -> bool:
+        """Say whether any of its arms has a fixed view of Your day."""
+        return any(Page(arm.page).day_view for arm in self.arms.exclude(page=""))
+
     @cached_property
     def outlook(self) -> Outlook | None:
         return cattrs.structure(self.preview, Outlook) if self.preview else None

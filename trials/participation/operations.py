@@ -50,6 +50,12 @@ def in_page_trial(household: Household, *, now: datetime) -> Assignment | None:
     return next((each for each in varying if each.trial.week_on(today) is not None), None)
 
 
+def is_in_day_trial(household: Household, *, now: datetime) -> bool:
+    """Say whether a household is in a running trial in which any arm has a view of Your day."""
+    assignment = in_page_trial(household, now=now)
+    return assignment is not None and assignment.trial.varies_day
+
+
 def deliveries(household: Household) -> QuerySet[Delivery]:
     """Return the texts that a household was sent, newest first."""
     sent = Delivery.objects.filter(household=household).exclude(fate=DeliveryStatus.REFUSED)
