@@ -48,7 +48,7 @@ def experiment(request: HttpRequest, experiment_id: int) -> HttpResponse:
     context = {
         "experiment": shown,
         "turnout": queries.turnout(shown),
-        "is_outdated": queries.is_outdated(shown),
+        "is_final": queries.is_final(shown),
         "leading": queries.leading_views(shown),
         "winner": queries.winner(shown),
         "default_view": usual_views(current_study().day_view)[0],

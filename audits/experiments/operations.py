@@ -28,6 +28,10 @@ def end(experiment: Experiment, *, now: datetime) -> None:
     queries.running().filter(pk=experiment.pk).update(ended_at=now)
 
 
+def end_all(*, now: datetime) -> None:
+    queries.running().update(ended_at=now)
+
+
 def adopt_winner(experiment: Experiment) -> None:
     """Make the view that people clearly preferred the one with which Your day opens."""
     if (view := queries.winner(experiment)) is None:

@@ -10,6 +10,7 @@ from audits.models import ChoiceTask, Experiment, MemoryTask, Respondent
 from households.admission.queries import admitted
 from households.models import Household
 from households.queries import participants
+from households.study.operations import is_closed
 
 
 def experiments() -> QuerySet[Experiment]:
@@ -68,6 +69,11 @@ def outdated() -> list[Experiment]:
     return list(filter(is_outdated, experiments().defer("results")))
 
 
+def is_final(experiment: Experiment) -> bool:
+    """Say whether it has ended, and its results wait for no job. A closed study's are frozen."""
+    return experiment.ended_at is not None and (is_closed() or not is_outdated(experiment))
+
+
 def turnout(experiment: Experiment) -> dict[str, int]:
     """Count the participants who have finished, are halfway through, or have declined."""
     return experiment.respondents.filter(household__in=participants()).aggregate(
@@ -89,8 +95,7 @@ def winner(experiment: Experiment) -> View | None:
     A running experiment has none: whoever keeps looking will sooner or later see a chance lead.
     """
     leading = leading_views(experiment)
-    is_clear = len(leading) == 1 and experiment.ended_at and not is_outdated(experiment)
-    return leading[0] if is_clear else None
+    return leading[0] if len(leading) == 1 and is_final(experiment) else None
 
 
 def summary(experiment: Experiment) -> dict[str, Any]:

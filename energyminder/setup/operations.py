@@ -5,6 +5,8 @@ from datetime import datetime
 from django.db import transaction
 
 from audits.comparison.tasks import refresh_comparison
+from audits.experiments import operations as experiments
+from audits.experiments.tasks import score_experiments
 from households.study import operations as study
 from jobs.operations import enqueue
 from modeling.fits.tasks import refit_audit
@@ -15,5 +17,6 @@ from trials.results.tasks import score_trials
 def close(*, now: datetime) -> None:
     """Close the study, and queue a last round of fits, since the schedule now stops refitting."""
     study.close_study(now=now)
-    for kind in (refresh_comparison, refit_audit, score_trials):
+    experiments.end_all(now=now)
+    for kind in (refresh_comparison, refit_audit, score_trials, score_experiments):
         enqueue(kind, key=f"{kind.name}-last")
