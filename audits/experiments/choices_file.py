@@ -1,6 +1,7 @@
 """Reading the choices of a conjoint: a row for each option shown, a column for each attribute."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 import numpy as np
@@ -49,6 +50,7 @@ def read_choices(
     options = table.rows(~is_neither)
     if len(np.unique(chosen[~is_neither])) < 2:
         table.refuse("choices_all_alike")
+    _refuse_half_filled_row(options, names)
     levels = {name: _levels(options, name, is_sorted=sorts_levels) for name in names}
     count = sum(len(each.cat.categories) for each in levels.values())
     if count > MOST_LEVELS:
@@ -65,6 +67,7 @@ def _attribute_names(table: Table, ignored: Collection[str]) -> list[str]:
             table.refuse("no_column_to_ignore", table.header_row, column=quote(name))
     others = {*REQUIRED, *NOT_ATTRIBUTES, *map(_folded, ignored)}
     names = [name for name in table.cells.columns if _folded(name) not in others]
+    names = [name for name in names if table.distinct(name) != [""]]
     if not names:
         table.refuse("no_attributes", table.header_row)
     if len(names) > MOST_LEVELS:
@@ -88,12 +91,19 @@ def _neither_rows(table: Table, names: list[str]) -> Flags:
     return is_wordless & ~is_option
 
 
+def _refuse_half_filled_row(options: Table, names: list[str]) -> None:
+    is_empty = options.cells[names] == ""
+    if is_empty.any(axis=None):
+        row = is_empty.any(axis="columns").idxmax()
+        cells = is_empty.loc[[row]].to_numpy()[0]
+        empty, filled = quote(names[cells.argmax()]), quote(names[cells.argmin()])
+        options.refuse("level_missing", row, empty=empty, filled=filled)
+
+
 def _levels(options: Table, name: str, *, is_sorted: bool) -> "pd.Series[str]":
-    """Return a column as categories. Spellings that differ in case or spacing are one level."""
+    """Return a column as categories. Spellings that differ only a little are one level."""
     spellings: dict[str, str] = {}
     for cell in options.distinct(name):
-        if not cell:
-            options.refuse_cell(name, cell, Message("level_missing"))
         spellings.setdefault(_folded(cell), cell)
     if len(spellings) > MOST_LEVELS_OF_ONE:
         options.refuse("too_many_levels_of_one", column=quote(name), most=MOST_LEVELS_OF_ONE)
@@ -110,7 +120,8 @@ def _in_natural_order(level: str) -> list[tuple[str, float]]:
 
 
 def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    """Return a text without differences of case, spacing or width, or a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def _filled(cell: str) -> str:

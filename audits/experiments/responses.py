@@ -1,5 +1,6 @@
 """What respondents said, as the rows that the statistics, the export and a download take."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import cattrs
@@ -34,20 +35,19 @@ def choice_rows(respondents: QuerySet[Respondent]) -> pd.DataFrame:
     """Return three rows for each choice: the two options, then "neither" without any level."""
     tasks = ChoiceTask.objects.filter(respondent__in=respondents).order_by("respondent", "position")
     return pd.DataFrame(
-        {name: task[name] for name in ABOUT_A_TASK}
-        | {"choice_set": task["position"], "chosen": int(task["chosen"] == place)}
-        | option
+        {**task, **option, "choice_set": task["position"], "chosen": int(task["chosen"] == place)}
         for task in tasks.values("position", "options", "chosen", **ABOUT_A_TASK)
         for place, option in zip(ChoiceTask.Chosen, [*task["options"], NEITHER], strict=True)
     )
 
 
-def _scored(task: dict[str, Any]) -> dict[str, Any]:
+def _scored(task: Mapping[str, Any]) -> dict[str, Any]:
     verdicts = [
         VERDICTS[None if said is None else said == statement["is_true"]]
         for statement, said in zip(task["statements"], task["answers"], strict=True)
     ]
-    return task | {
+    return {
+        **task,
         "reading_seconds": round((task["hidden_at"] - task["shown_at"]).total_seconds(), 1),
         "answer_seconds": round((task["answered_at"] - task["hidden_at"]).total_seconds(), 1),
         "right": verdicts.count("right"),

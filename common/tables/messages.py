@@ -436,8 +436,11 @@ WORDS: dict[str, str | tuple[str, str]] = {
     "two_arms": _("meter {meter} is in another arm in row {earlier}."),
     # The choices of a conjoint
     "choices_all_alike": _("needs both options that were chosen and options that were not."),
-    "level_missing": _("is empty. Give every attribute a level, or none in a row for “neither”."),
-    "no_attributes": _("has no column for an attribute, beside respondent and chosen."),
+    "level_missing": _(
+        "{empty} is empty, but {filled} is not. "
+        "An option has a level of every attribute, and “neither” has none."
+    ),
+    "no_attributes": _("has no filled column for an attribute, beside respondent and chosen."),
     "no_choices": _("has no option below its header."),
     "no_column_to_ignore": _("has no column {column} to ignore."),
     "not_0_or_1": _("is not 0 or 1."),

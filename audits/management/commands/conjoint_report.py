@@ -8,7 +8,7 @@ from audits.experiments.choices_file import read_choices
 from common.tables.errors import quote
 from common.tables.sources import Source
 from households.management.base import FileCommand
-from modeling.methods.feedback.conjoint import analyse
+from modeling.methods.feedback.conjoint import Choices, analyse
 from modeling.methods.feedback.results import Conjoint, Estimate, Gap, Level
 
 FEW_PEOPLE = 30
@@ -24,9 +24,9 @@ HEADER = ["attribute", "level", "effect", "se", "odds_ratio", "odds_ratio_low", 
 class Command(FileCommand):
     help = "Score the choices of a conjoint that was run here or elsewhere."
     requires_migrations_checks = False  # it reads nothing but its file
-    flag_for = FileCommand.flag_for | {
-        "too_many_levels_of_one": "--ignore COLUMN if it is no attribute"
-    }
+    flag_for = FileCommand.flag_for | dict.fromkeys(
+        ["too_many_levels_of_one", "level_missing"], "--ignore COLUMN for one that is no attribute"
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -53,6 +53,7 @@ class Command(FileCommand):
             read = read_choices(source, ignored=ignore, sorts_levels=options["sort_levels"])
             progress(0.2)
             found = analyse(read)
+        self._report_lone_levels(read)
         self._report_gaps(found)
         rows = [_row(level) for level in found.levels]
         if read.attributes.isna().any(axis=None):
@@ -60,6 +61,12 @@ class Command(FileCommand):
             if found.neither is None:
                 self.stderr.write("These choices give no odds ratio for “neither”.")
         self.report(rows, _as_table(rows), as_json=options["json"])
+
+    def _report_lone_levels(self, choices: Choices) -> None:
+        """Name any level that is in only one row, as a slip of the hand would be."""
+        for attribute, levels in choices.attributes.items():
+            for row, level in levels.dropna().drop_duplicates(keep=False).head(3).items():
+                self.stderr.write(f"{quote(str(attribute))} is {quote(level)} only in row {row}.")
 
     def _report_gaps(self, found: Conjoint) -> None:
         if found.people < FEW_PEOPLE:
@@ -90,5 +97,5 @@ def _as_table(rows: list[dict[str, str | float | None]]) -> str:
 
 def _cell(value: str | float | None) -> str:
     if isinstance(value, str):
-        return " ".join(value.split())
+        return value if value.isprintable() else repr(value)
     return "-" if value is None else f"{value:z.4f}"

@@ -56,8 +56,13 @@ def test_it_prints_a_table_without_json(write, command):
 
 def test_a_spreadsheets_file_gives_the_same(write):
     saved = [row.replace(",", ";").replace(";1;", ";TRUE;").replace(";0;", ";0,0;") for row in ROWS]
-    saved[-2] = saved[-2].replace("Acme", " ACME ")
-    lines = ["Our survey", "", "Respondent;Chosen;price;brand;Task", *(f"{row};1" for row in saved)]
+    saved[-2] = saved[-2].replace("Acme", " ＡCME. ")
+    lines = [
+        "Our survey",
+        "",
+        "Respondent;Chosen;price;brand;Task;Notes",
+        *(f"{row};1;" for row in saved),
+    ]
     expected = report(write("plain.csv", HEADER, *ROWS))
     assert report(write("saved.csv", *lines), "--ignore", "task") == expected
 
@@ -77,6 +82,11 @@ def test_none_is_a_level_where_real_options_have_it(write):
     assert found[1]["effect"] == pytest.approx(-0.5)
 
 
+def test_a_level_in_only_one_row_is_pointed_out(write):
+    _, notes = report(write("choices.csv", HEADER, *ROWS, "3,1,5,Acne"))
+    assert notes.startswith("'brand' is 'Acne' only in row 18.")
+
+
 def test_a_missing_figure_is_null_and_explained(write):
     rows = [f"{row},box,{row.split(',')[1]}" for row in ROWS]
     found, notes = report(write("choices.csv", f"{HEADER},shape,copy", *rows))
@@ -89,14 +99,14 @@ def test_a_missing_figure_is_null_and_explained(write):
     ("lines", "message"),
     [
         ([HEADER], ": has no option below its header."),
-        (["respondent,chosen", "1,1"], ", row 1: has no column for an attribute"),
+        (["respondent,chosen", "1,1"], ", row 1: has no filled column for an attribute"),
         (["respondent,price", "1,5"], ", row 1: has no header with chosen."),
         ([HEADER, *ROWS, "9,2,5,Acme"], ", row 18: chosen '2' is not 0 or 1."),
         ([HEADER, "9,,5,Acme", *ROWS], ", row 2: chosen '' is empty."),
         ([HEADER, *ROWS, ",1,5,Acme"], ", row 18: respondent '' is empty."),
-        ([HEADER, *ROWS, "9,1,,Acme"], ", row 18: price '' is empty. Give every attribute a level"),
+        ([HEADER, *ROWS, "9,1,,Acme"], ", row 18: 'price' is empty, but 'brand' is not."),
         ([HEADER, "1,0,5,Acme", "1,1,,"], ": needs both options that were chosen and"),
-        ([HEADER, "1,0,,", "1,1,,"], ": needs both options that were chosen and"),
+        ([HEADER, "1,0,NA,NA", "1,1,NA,NA"], ": needs both options that were chosen and"),
         (
             [HEADER, *(f"1,{n % 2},{n},Acme" for n in range(101))],
             ": has more than 100 levels in the column 'price'. Use --ignore",
