@@ -34,9 +34,10 @@ def day(request: HttpRequest, household: Household) -> HttpResponse:
     # Read before the page's data, so that a fit in between brings a refresh.
     live = {"socket": "/ws/day/", "revision": queries.page_revision()}
     now = timezone.now()
-    views = _views_for(request, household, now)
+    found, views = show_day(household, now=now), _views_for(request, household, now)
+    if not found.insights:  # the other views show nothing but a guess
+        views = [each for each in views if each in charts.LOOKS] or views
     view = next((each for each in views if each == request.GET.get("view")), views[0])
-    found = show_day(household, now=now)
     context = {
         "day": found,
         "views": views,

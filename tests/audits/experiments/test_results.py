@@ -180,6 +180,11 @@ def test_the_default_gives_way_to_a_trial_of_the_page_and_to_a_rollout(db):
     assert views(in_control) == ["text"]
 
 
+def test_a_home_without_a_guess_is_not_offered_a_default_that_needs_one(client, household):
+    Study.objects.update_or_create(pk=1, defaults={"day_view": "shap"})
+    assert client.get("/day/").context["views"] == ["bars", "line"]
+
+
 def test_the_api_the_export_and_the_command_on_its_choices_agree(
     experiment, analyst, api, command, tmp_path
 ):
