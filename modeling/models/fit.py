@@ -88,6 +88,7 @@ class Publication(models.Model):
         SAVINGS = "savings"
         REPORTS = "reports"
 
+    # One of those, or "experiment" with its number.
     kind = models.CharField(max_length=20, choices=Kind, primary_key=True)
     # A `SetHistory`, packed.
     homes = models.JSONField(default=list)
