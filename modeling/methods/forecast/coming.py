@@ -67,6 +67,14 @@ class _Part:
                 found[row] = Estimate(*figures)
         return found
 
+    def refined(self, periods: list[Period]) -> Indices:
+        """Return the homes of the batch in whose total a refiner has a part."""
+        if not self.prediction:
+            return self.rows
+        projection = self.prediction.projection
+        wanted = projection.calendar.flags(*(periods[row] for row in self.rows))
+        return self.rows[projection.is_refined(wanted)]
+
 
 @dataclass(frozen=True)
 class Coming:
@@ -108,6 +116,15 @@ class Coming:
     def totals(self, days: int) -> list[tuple[Estimate | None, Estimate | None]]:
         """Return each home's use and export on its first so many days."""
         return self._both([Period(start, start + timedelta(days)) for start in self.starts])
+
+    def count_unrefined(self) -> int:
+        """Count the homes that have a forecast, in which no refiner has a part."""
+        first, parts = (
+            [Period.window_to(start, 1) for start in self.starts],
+            (self.use, self.export),
+        )
+        forecast = {row for part in parts for row in part.rows}
+        return len(forecast - {row for part in parts for row in part.refined(first)})
 
     def forecasts(self) -> list[Forecast | None]:
         """Return each home's month under way and its first week."""

@@ -14,12 +14,12 @@ from modeling.methods.forecast import history
 from modeling.methods.forecast.correction import Correction
 from modeling.methods.forecast.export import project_export
 from modeling.methods.forecast.outlook import Outlook
-from modeling.methods.forecast.projection import MONTH, Projection, Totals
+from modeling.methods.forecast.projection import MONTH, UNREFINED, Projection, Refiner, Totals
 from modeling.methods.forecast.ranges import Range
 from modeling.methods.forecast.replay import Replay
 from modeling.methods.forecast.results import Method, Score, Target
 from modeling.methods.forecast.rules import with_rules
-from modeling.methods.forecast.scoring import METHODS
+from modeling.methods.forecast.scoring import METHODS, Outcomes
 from modeling.methods.forecast.seasons import Crowd
 from modeling.methods.forecast.use import project_peers, project_use
 from weather.daily import DailyWeather
@@ -56,6 +56,9 @@ class Forecaster:
     correction: Correction
     ranges: dict[Target, list[Range]]
     scores: list[Score]
+    outcomes: dict[Target, list[Outcomes]]  # behind the scores
+    use_refiner: Refiner
+    export_refiner: Refiner
 
     @classmethod
     def train(
@@ -66,20 +69,31 @@ class Forecaster:
         are_peers: bool,
         is_net_metered: Flags | None = None,
         export: Days | None = None,
+        use_refiner: Refiner = UNREFINED,
+        export_refiner: Refiner = UNREFINED,
     ) -> Self:
-        """Backtest these homes' use and some homes' export. Learn from the use if it is peers'."""
+        """Backtest these homes' use and some homes' export. Learn from the use if it is peers'.
+
+        With refiners, the model's scores and ranges are those of the refined forecasts.
+        """
         homes = sample(len(days), MAX_HOMES)
         is_net_metered = np.zeros(len(days), bool) if is_net_metered is None else is_net_metered
-        days, replay, solar = days[homes], Replay(weather, are_peers), Replay(weather)
+        days, replay = days[homes], Replay(weather, are_peers, use_refiner)
+        solar = Replay(weather, refiner=export_refiner)
         replay.use(days, is_net_metered[homes])
         if export is not None:
             solar.export(export)
         crowd = _crowd(days, weather) if are_peers else None
         ranges = {target: replay.ranges(target) for target in Target}
-        return cls(weather, crowd, replay.correction(), ranges, replay.scores() + solar.scores())
+        tested = replay.scores() + solar.scores(), replay.scored() | solar.scored()
+        refiners = use_refiner, export_refiner
+        return cls(weather, crowd, replay.correction(), ranges, *tested, *refiners)
+
+    def score(self, target: Target) -> Score | None:
+        return next((each for each in self.scores if each.target == target), None)
 
     def serves(self, target: Target) -> Method:
-        return next((each.serves for each in self.scores if each.target == target), Method.SEASONAL)
+        return score.serves if (score := self.score(target)) else Method.SEASONAL
 
     def use(
         self, days: Days, is_net_metered: Flags, until: date, method: Method | None = None
@@ -87,13 +101,14 @@ class Forecaster:
         """Forecast homes that `can_be_forecast`, by this method or else by those that serve."""
         outlook = _outlook(days, self.weather, until)
         own = project_use(days, outlook, is_net_metered, self.crowd)
-        projections = with_rules(self.correction.apply(own), days)
+        projections = with_rules(self.use_refiner.refine(self.correction.apply(own), days), days)
         return self._serve(projections, Target.DAY, Target.MONTH, method)
 
     def export(self, days: Days, until: date, method: Method | None = None) -> Prediction:
         """Forecast their export likewise."""
         outlook = _outlook(days, self.weather, until)
-        projections = with_rules(project_export(days, outlook), days)
+        model = self.export_refiner.refine(project_export(days, outlook), days)
+        projections = with_rules(model, days)
         blind = self._serve(projections, Target.EXPORT_DAY, Target.EXPORT_MONTH, method)
         sunny = projections[method or self.serves(Target.EXPORT_GIVEN_SUN)]
         is_given = sunny.calendar.align(outlook.knows_radiation, outlook.period)

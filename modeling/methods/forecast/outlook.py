@@ -32,10 +32,10 @@ class Outlook:
     @classmethod
     def of(cls, weather: DailyWeather, period: Period) -> Self:
         heating, cooling = (
-            _with_normal(weather, each, period, TEMPERATURE_LASTS)[0]
+            with_normal(weather, each, period, TEMPERATURE_LASTS)[0]
             for each in DegreeDays.of(weather, weather.period)
         )
-        radiation, normal = _with_normal(weather, weather.radiation_wm2, period, SUNSHINE_LASTS)
+        radiation, normal = with_normal(weather, weather.radiation_wm2, period, SUNSHINE_LASTS)
         known = weather.on(period)
         temperature, sunshine = ~np.isnan([known.temp_c, known.radiation_wm2])
         has_normals = not np.isnan(weather.normal(weather.temp_c, period)).any()
@@ -49,15 +49,15 @@ def fill(values: Floats, normal: Floats, lasts: float) -> Floats:
     return normal + np.nan_to_num(values - normal)[newest] * lasts ** (days - newest)
 
 
-def _with_normal(
-    weather: DailyWeather, values: Floats, period: Period, lasts: float
+def with_normal(
+    weather: DailyWeather, values: Floats, period: Period, lasts: float, lowest: float = 0
 ) -> tuple[Floats, Floats]:
     """Return a figure on these days with its gaps filled, and its normal."""
     known, normal = weather.period.realign(values, period), weather.normal(values, period)
     if np.isnan(normal).any():
         normal = _nearest_weeks(values, (period.start - weather.period.start).days, len(period))
-    normal = np.maximum(normal, 0)
-    return np.maximum(fill(known, normal, lasts), 0), normal
+    normal = np.maximum(normal, lowest)
+    return np.maximum(fill(known, normal, lasts), lowest), normal
 
 
 def _nearest_weeks(values: Floats, first: int, days: int) -> Floats:

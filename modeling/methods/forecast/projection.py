@@ -16,6 +16,8 @@ LONGEST_MONTH = 31
 YEAR = 364  # whole weeks
 # A level's error grows with the days ahead to this power: slower than a random walk's.
 DRIFT_POWER = 0.3
+# A refiner's later days rest on its own earlier ones, so they stray further by this share.
+FED_BACK_DOUBT = 0.3
 
 
 class Variability(NamedTuple):
@@ -84,11 +86,15 @@ class Calendar:
 
 @dataclass(frozen=True)
 class Projection:
-    """A calendar with an estimate for every day, which counts where nothing is measured."""
+    """A calendar with an estimate for every day, which counts where nothing is measured.
+
+    `refined` flags the homes × days whose estimate is a `Refiner`'s.
+    """
 
     calendar: Calendar
     estimated: Floats
     variability: Variability
+    refined: Flags | bool = False
 
     def estimating(self, kwh: Floats) -> Self:
         return replace(self, estimated=np.broadcast_to(kwh, self.estimated.shape))
@@ -97,12 +103,18 @@ class Projection:
         """Return each home's kWh on the flagged days."""
         return np.nansum(self.calendar.measured, axis=1, where=wanted) + self._open_kwh(wanted)
 
+    def is_refined(self, wanted: Flags) -> Flags:
+        """Flag the homes in whose total a refiner has a part."""
+        return np.any(wanted & self.refined, axis=1)
+
     def spread(self, wanted: Flags) -> Floats:
         """Return the size of error to expect in that total."""
         is_open, (noise, drift) = self._is_open(wanted), self.variability
         days, leads = is_open.sum(axis=1), (self.calendar.ahead + 1).sum(axis=1, where=is_open)
         growth = np.nan_to_num(ratio(leads, days) / (MONTH / 2)) ** DRIFT_POWER
-        return np.sqrt(days * noise**2 + (days * drift * growth) ** 2)
+        fed_back = (is_open & self.refined & (self.calendar.lead > 0)).sum(axis=1)
+        doubt = 1 + FED_BACK_DOUBT * fed_back / np.maximum(days, 1)
+        return doubt * np.sqrt(days * noise**2 + (days * drift * growth) ** 2)
 
     def with_range(self, wanted: Flags, day: Range, month: Range) -> Totals:
         """Return that total with a range between that of a day and that of a month."""
@@ -116,3 +128,14 @@ class Projection:
 
     def _open_kwh(self, wanted: Flags) -> Floats:
         return self.estimated.sum(axis=1, where=self._is_open(wanted))
+
+
+class Refiner:
+    """Puts its own estimates in place of some of the model's. This one changes nothing."""
+
+    def refine(self, model: Projection, days: Days, today: date = date.max) -> Projection:
+        """Return the projection of these homes, knowing only what came before `today`."""
+        return model
+
+
+UNREFINED = Refiner()

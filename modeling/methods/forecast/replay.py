@@ -20,7 +20,7 @@ from modeling.methods.forecast import history
 from modeling.methods.forecast.correction import Correction, Examples
 from modeling.methods.forecast.export import project_export
 from modeling.methods.forecast.outlook import Outlook
-from modeling.methods.forecast.projection import MONTH, YEAR, Projection
+from modeling.methods.forecast.projection import MONTH, UNREFINED, YEAR, Projection, Refiner
 from modeling.methods.forecast.ranges import MIN_PERIODS, Range
 from modeling.methods.forecast.results import Method, Score, Target
 from modeling.methods.forecast.rules import with_rules
@@ -54,6 +54,7 @@ class Replay:
 
     weather: DailyWeather
     are_peers: bool = False
+    refiner: Refiner = UNREFINED
     outcomes: dict[Target, list[Outcomes]] = field(default_factory=lambda: defaultdict(list))
     examples: dict[Target, list[Examples]] = field(default_factory=lambda: defaultdict(list))
 
@@ -67,7 +68,7 @@ class Replay:
                 own, _crowd = project_peers(past, outlook)
             else:
                 own = project_use(past, outlook, is_net_metered[homes], None)
-            projections = with_rules(correction.apply(own), past)
+            projections = with_rules(self.refiner.refine(correction.apply(own), past, start), past)
             for target, length in ((Target.DAY, 1), (Target.MONTH, MONTH)):
                 period = Period(start, start + timedelta(length))
                 truth = _truth(days, period, homes)
@@ -77,7 +78,8 @@ class Replay:
     def export(self, days: Days) -> None:
         for start, homes, past in _starts(days):
             day, month = (Period(start, start + timedelta(length)) for length in (1, MONTH))
-            blind = with_rules(project_export(past, self._outlook(past, start)), past)
+            model = project_export(past, self._outlook(past, start))
+            blind = with_rules(self.refiner.refine(model, past, start), past)
             tests = [(Target.EXPORT_DAY, day, blind), (Target.EXPORT_MONTH, month, blind)]
             if (given := self._outlook(past, day.end)).knows_radiation[len(past.period)]:
                 sunny = blind | {Method.SEASONAL: project_export(past, given)}
@@ -108,6 +110,10 @@ class Replay:
             [each.misses(day) for each in (over if periods < MIN_PERIODS else known)]
         )
         return [each.learn(row, periods) for each, row in zip(defaults, misses, strict=True)]
+
+    def scored(self) -> dict[Target, list[Outcomes]]:
+        """Return the outcomes that are recent enough to be scored."""
+        return {target: _last_year(each) for target, each in self.outcomes.items() if each}
 
     def scores(self) -> list[Score]:
         found = (score(target, _last_year(self.outcomes[target])) for target in Target)
@@ -142,6 +148,7 @@ class Replay:
             spread=model.spread(wanted)[is_known],
             ranges=self.ranges(target, period.start),
             knew_season=True if knows_season is None else knows_season[is_known],
+            refined=int(model.is_refined(wanted)[is_known].sum()),
         )
         self.outcomes[target].append(outcomes)
 

@@ -25,6 +25,7 @@ class Outcomes:
 
     `kwh` is methods × homes, and `ranges` has each method's range as it stood on that day.
     `known_on` is the ordinal of the day on which each truth was read, which a bill delays.
+    `refined` counts the model's forecasts that a refiner made.
     """
 
     start: date
@@ -36,6 +37,7 @@ class Outcomes:
     spread: Floats
     ranges: list[Range]
     knew_season: Flags | bool = True
+    refined: int = 0
 
     def of_known_seasons(self) -> Self:
         """Keep the forecasts whose spread was not widened for an unknown season."""

@@ -1,0 +1,1 @@
+"""A convolutional network that forecasts the next day, and four ways to explain it."""
