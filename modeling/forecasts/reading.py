@@ -6,16 +6,27 @@ from datetime import date, timedelta
 import numpy as np
 
 from common.arrays import Flags
+from common.progress import Progress
 from households.admission.queries import admitted
 from households.models import Household
 from households.queries import participants
 from meters.models import Occupancy
 from meters.usage import coverage
 from meters.usage.queries import daily_usage
-from modeling.baselines.queries import Batch
+from modeling.baselines.queries import Batch, read_batches
 from modeling.methods.baseline.days import Days
 from modeling.methods.forecast.coming import Homes
 from modeling.methods.forecast.forecaster import sample
+from weather.daily import DailyWeather
+
+
+def participants_batches(weather: DailyWeather, progress: Progress) -> list[Batch]:
+    """Read the days of every participant that has any."""
+    batches, count = [], participants().count()
+    for batch in read_batches(participants(), weather):
+        batches.append(batch)
+        progress(sum(len(each.households) for each in batches) / count)
+    return batches
 
 
 def first_day_ahead() -> date:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.charts import Chart, Series
 from modeling.methods.forecast.results import Accuracy, Method, Score, Target, Verdict
+from modeling.methods.forecast_network.results import Assessment
 
 TARGETS = {
     Target.MONTH: _("The next 30 days"),
@@ -23,6 +24,7 @@ METHODS = {
     Method.YESTERDAY: _("The last day"),
     Method.LAST_YEAR: _("The same days last year"),
 }
+NETWORK = _("The network")
 VERDICTS = {
     Verdict.MODEL_BETTER: _("The model serves, because it beat every plain rule."),
     Verdict.TOO_CLOSE: _(
@@ -44,9 +46,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Section:
-    """What the page says about one target."""
+    """What the page says about one target, with the network if it had the same homes and days."""
 
     score: Score
+    network: Assessment | None = None
 
     @property
     def title(self) -> str:
@@ -61,13 +64,23 @@ class Section:
         return any(each.method == Method.LAST_YEAR for each in self.score.rules)
 
     @property
+    def stood_in(self) -> int:
+        """Count the forecasts that the model made in the network's place."""
+        return self.score.forecasts - self.network.own_forecasts if self.network else 0
+
+    @property
     def rows(self) -> list[Row]:
-        return [self._row(each) for each in (self.score.model, *self.score.rules)]
+        model, *rules = map(self._row, (self.score.model, *self.score.rules))
+        if not self.network:
+            return [model, *rules]
+        figures = _percent(self.network.error), _percent(self.network.coverage)
+        return [model, Row(str(NETWORK), *figures, serves=False), *rules]
 
     @property
     def chart(self) -> Chart:
         """Return the errors of the model and the best rule, start by start."""
-        starts, (model, rule, *_others) = self.score.starts, self.rows
+        starts = self.score.starts
+        model, rule = self._row(self.score.model), self._row(self.score.rules[0])
         series = [
             Series(model.name, "bars", [_percent(each.model) for each in starts]),
             Series(rule.name, "average", [_percent(each.rule) for each in starts]),

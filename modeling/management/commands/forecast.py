@@ -6,17 +6,24 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from common.progress import part_of
 from common.tables.writing import write_rows
 from households.management.base import StudyCommand
 from households.queries import frozen_study, participants
+from modeling import neural
 from modeling.baselines.operations import choose_peers
-from modeling.baselines.queries import meter_names, read_batches
-from modeling.forecasts.operations import totals_of, train
+from modeling.baselines.queries import meter_names
+from modeling.forecasts.operations import coming, train
+from modeling.forecasts.reading import participants_batches
 from modeling.methods.forecast.results import Estimate, Method
 from weather.queries import daily_weather
 
 MAX_DAYS = 366
-AUTO = "auto"
+AUTO, CNN = "auto", "cnn"
+UNREACHED = (
+    "Homes that got the seasonal model's forecast instead: {homes}. The network needs 14 days of "
+    "recent daily readings from a home, and more from an admitted one to learn from."
+)
 
 
 class Command(StudyCommand):
@@ -28,28 +35,37 @@ class Command(StudyCommand):
         )
         parser.add_argument(
             "--model",
-            choices=[AUTO, *map(str, Method)],
+            choices=[AUTO, CNN, *map(str, Method)],
             default=AUTO,
-            help="the model or a plain rule (default: whichever the backtest says should serve)",
+            help="the network, the model or a plain rule (default: whichever serves)",
         )
 
     def handle(self, *, days: int, model: str, **options: Any) -> None:
         if not 1 <= days <= MAX_DAYS:
             raise CommandError(f"--days must be from 1 to {MAX_DAYS}.")
-        method = None if model == AUTO else Method(model)
+        if model == CNN:
+            neural.require()
+        # The network takes the model's place, which keeps the days and homes that it cannot reach.
+        method = None if model == AUTO else Method.SEASONAL if model == CNN else Method(model)
         totals: dict[int, tuple[Estimate | None, Estimate | None]] = {}
+        unreached = 0
         with self.progress("Forecasting") as progress:
             with frozen_study():
                 names, weather = meter_names(participants()), daily_weather()
-                batches = []
-                for batch in read_batches(participants(), weather):
-                    batches.append(batch)
-                    progress(0.6 * sum(len(each.households) for each in batches) / len(names))
-            forecaster = train(choose_peers(batches), batches, weather)
+                batches = participants_batches(weather, part_of(progress, 0, 0.4))
+            if model == CNN:
+                from modeling.forecasts.network.training import train_with_network  # PyTorch
+
+                forecaster = train_with_network(batches, weather, part_of(progress, 0.4, 0.8))
+            else:
+                forecaster = train(choose_peers(batches), batches, weather)
             for batch in batches:
-                found = totals_of(batch, forecaster, days, method)
-                totals |= zip(batch.households, found, strict=True)
+                found = coming(batch, forecaster, days, method)
+                totals |= zip(batch.households, found.totals(days), strict=True)
+                unreached += found.count_unrefined()
                 progress(0.8 + 0.2 * len(totals) / len(names))
+        if model == CNN and unreached:
+            self.stderr.write(UNREACHED.format(homes=unreached))
         rows = ([name, *_cells(*totals.get(pk, (None, None)))] for pk, name in names.items())
         write_rows(self.stdout, [["meter", "kwh", "low", "high", "export_kwh"], *rows])
 

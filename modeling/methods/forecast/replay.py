@@ -113,10 +113,10 @@ class Replay:
 
     def scored(self) -> dict[Target, list[Outcomes]]:
         """Return the outcomes that are recent enough to be scored."""
-        return {target: _last_year(each) for target, each in self.outcomes.items() if each}
+        return {each: _last_year(self.outcomes[each]) for each in Target if self.outcomes[each]}
 
     def scores(self) -> list[Score]:
-        found = (score(target, _last_year(self.outcomes[target])) for target in Target)
+        found = (score(target, outcomes) for target, outcomes in self.scored().items())
         return [each for each in found if each]
 
     def _outlook(self, past: Days, known_before: date) -> Outlook:

@@ -1,0 +1,1 @@
+"""The forecasting network in a study: training it, and what the analyst sees of it."""
