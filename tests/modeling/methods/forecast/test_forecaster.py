@@ -220,7 +220,7 @@ def test_homes_that_are_no_peers_teach_nothing():
     taught, untaught = (
         Forecaster.train(town(homes, 100), climate(), are_peers=False) for homes in (14, 0)
     )
-    assert replace(taught, scores=[], weather=None) == replace(untaught, weather=None)
+    assert replace(taught, scores=[], outcomes={}, weather=None) == replace(untaught, weather=None)
 
 
 @pytest.mark.parametrize(
