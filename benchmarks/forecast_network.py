@@ -1,7 +1,7 @@
 """The forecasting network beside the model and the plain rules, and its explainers on known cells.
 
-Its settings were chosen on London's even homes, and on the roof before 2013. So the figures to
-trust are those of the odd homes, and of the roof in 2013. It needs the extra `neural`.
+Its settings were chosen on London's even homes, the Swiss homes and the roof before 2013. So the
+figures to trust are those of the odd homes, and of the roof in 2013. It needs the extra `neural`.
 """
 
 from dataclasses import replace
@@ -18,10 +18,11 @@ from benchmarks.forecast import NO_WEATHER, coverage, error, known_on
 from benchmarks.real_homes import days_of, read_usage, read_weather, truth, write
 from common.period import Period
 from common.privacy_gate import is_crowd
-from modeling.methods.baseline.days import Days
+from modeling.methods.baseline.days import Days, mean
 from modeling.methods.forecast.coming import Coming
 from modeling.methods.forecast.forecaster import Forecaster
-from modeling.methods.forecast.results import Method
+from modeling.methods.forecast.projection import UNREFINED
+from modeling.methods.forecast.results import Method, Target
 from modeling.methods.forecast_network.explainers import attribute
 from modeling.methods.forecast_network.network import Network
 from modeling.methods.forecast_network.quality import top_cells
@@ -40,6 +41,7 @@ NETWORK = "cnn"
 HORIZONS = [7, 14, 30, 90]
 LONDON_STARTS = [date(2013, 3, 1), date(2013, 7, 1), date(2013, 11, 1)]
 ROOF_STARTS = [date(2013, month, 1) for month in (1, 5, 9)]
+LARGEST_HOME = 200  # kWh a day
 DAYS_IN_USE = 120  # of one training
 SIMULATIONS, SIMULATED_HOMES, SIMULATED_DAYS, TESTED_DAYS, WINDOWS = 10, 10, 1100, 100, 30
 JOB = """
@@ -169,6 +171,19 @@ def real_homes(targets: Targets, london: Path, roof: Path) -> None:
     report(targets, "  without weather", replay(use, export, NO_WEATHER, ROOF_STARTS, 1))
 
 
+def into_winter(swiss: Path) -> None:
+    """Backtest a young study without weather, in which many homes heat with electricity."""
+    days = days_of(read_usage(swiss, "15min").resample("D").sum(min_count=96).clip(0))
+    days = days[mean(days.kwh) < LARGEST_HOME]
+    plain, refined = (
+        Forecaster.train(days, NO_WEATHER, are_peers=True, use_refiner=each).score(Target.DAY)
+        for each in (UNREFINED, NetworkRefiner(days, NO_WEATHER))
+    )
+    others = ", ".join(f"{each.method} {each.error:.1%}" for each in [plain.model, *plain.rules])
+    print(f"{plain.homes} Swiss homes, {plain.forecasts:,} next days:", end=" ")
+    print(f"cnn {refined.model.error:.1%}, {others}", flush=True)
+
+
 def main() -> None:
     torch.set_num_threads(1)
     targets = Targets()
@@ -177,6 +192,7 @@ def main() -> None:
         by_command(london)
         by_command(roof)
         real_homes(targets, london, roof)
+        into_winter(write("swiss", Path(name)))
     known_cells()
     targets.exit()
 

@@ -27,7 +27,7 @@ from weather.daily import DailyWeather
 FILTERS, KERNEL, DROPOUT = 16, 3, 0.2
 MIN_EXAMPLES, MAX_EXAMPLES = 14, 50_000
 EPOCHS, BATCH_SIZE, LEARNING_RATE = 8, 256, 0.003
-HALF_LIFE_DAYS = 3
+HALF_LIVES = [0.5, 1, 2, 3, 5]  # days
 HEAVIEST = 5  # times the median home's weight
 MEDIAN, MEAN = 0, 1  # the outputs
 
@@ -70,7 +70,7 @@ class Layers(nn.Module):
     that. GELU is smooth, which keeps the gradient explainers steady.
     """
 
-    def __init__(self, kwh_unit: float) -> None:
+    def __init__(self, kwh_unit: float, fading: Floats) -> None:
         super().__init__()
         self.kwh_unit = kwh_unit
         head = nn.Linear(FILTERS * (WINDOW - 2 * (KERNEL - 1)), 2)
@@ -85,8 +85,7 @@ class Layers(nn.Module):
             nn.Dropout(DROPOUT),
             head,
         )
-        fading = 0.5 ** (torch.arange(WINDOW).flip(0) / HALF_LIFE_DAYS)
-        self.line = nn.Parameter((fading / fading.sum())[:, None].repeat(1, 2))
+        self.line = nn.Parameter(torch.tensor(fading).float()[:, None].repeat(1, 2))
 
     def forward(self, windows: Tensor) -> Tensor:
         """Return the next day's median and mean, as shares above the level."""
@@ -111,7 +110,7 @@ class Network:
         # Errors count in kWh, or empty homes' wild ratios would rule. No giant may rule instead.
         weight = np.minimum(level / np.median(level), HEAVIEST)
         layers = train(
-            lambda: Layers(float(scaling.unit[KWH])),
+            lambda: Layers(float(scaling.unit[KWH]), best_fading(windows[..., KWH], truth, weight)),
             _loss,
             [scaling(windows), *torch.tensor(np.array([truth, weight])).float()],
             epochs=EPOCHS,
@@ -137,6 +136,13 @@ class Network:
             days[:, ahead + WINDOW, KWH] = outputs[:, MEAN]
             found.append(outputs[:, MEAN if ahead else MEDIAN])
         return np.maximum(1 + np.column_stack(found), 0)
+
+
+def best_fading(kwh: Floats, truth: Floats, weight: Floats) -> Floats:
+    """Return the days' weights in the fading mean that misses least. Heating has a short memory."""
+    fading = 0.5 ** (np.arange(WINDOW)[::-1, None] / np.array(HALF_LIVES))
+    fading /= fading.sum(axis=0)
+    return fading[:, np.argmin(weight @ abs(kwh @ fading - truth[:, None]))]
 
 
 def _loss(outputs: Tensor, truth: Tensor, weight: Tensor) -> Tensor:

@@ -123,3 +123,15 @@ def test_the_range_widens_by_the_share_of_days_that_rest_on_its_own_forecasts(co
     refined, wanted = refiner_of(days, NO_WEATHER).refine(model, days), calendar.flags(coming)
 
     assert refined.spread(wanted) == pytest.approx(times * model.spread(wanted))
+
+
+@pytest.mark.parametrize(("wanders", "yesterday"), [(True, 0.75), (False, 0.151)])
+def test_training_starts_from_a_short_memory_only_for_use_that_wanders(wanders, yesterday):
+    from modeling.methods.forecast_network.network import best_fading
+
+    kwh = np.random.default_rng(0).normal(size=(20_000, 15))
+    kwh = kwh.cumsum(axis=1) if wanders else kwh
+
+    fading = best_fading(kwh[:, :-1], kwh[:, -1], np.ones(len(kwh)))
+
+    assert fading[-1] == pytest.approx(yesterday, abs=0.001)
