@@ -3,6 +3,7 @@ from django.urls import path
 from modeling.analyses import views as analyses
 from modeling.fits import views as fits
 from modeling.forecasts import views as forecasts
+from modeling.forecasts.network import views as forecast_network
 from modeling.groups import views as groups
 from modeling.patterns import views as patterns
 from modeling.surveys import views as surveys
@@ -15,6 +16,8 @@ urlpatterns = [
     path("analyses/<int:analysis_id>/repeat/", analyses.repeat, name="repeat_analysis"),
     path("analyses/<int:analysis_id>/files/<str:name>", analyses.download, name="analysis_file"),
     path("forecasts/", forecasts.forecasts, name="forecasts"),
+    path("forecasts/network/", forecast_network.network, name="forecast_network"),
+    path("forecasts/network/cancel/", forecast_network.cancel, name="cancel_forecast_network"),
     path("groups/", groups.newest, name="groups"),
     path("groups/<int:grouping_id>/", groups.earlier, name="earlier_groups"),
     path("patterns/", patterns.patterns, name="patterns"),

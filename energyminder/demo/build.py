@@ -21,9 +21,11 @@ from jobs.operations import enqueue
 from meters.formats.readings import Readings
 from meters.imports.operations import store_readings
 from meters.occupancies.operations import invite_unclaimed
+from modeling import neural
 from modeling.analyses import operations as analyses
 from modeling.analyses.forms import DEFAULT_PERIOD_DAYS
 from modeling.fits.operations import refit
+from modeling.forecasts.network import operations as forecast_network
 from modeling.models import Analysis
 from modeling.patterns.tasks import refit_patterns
 from modeling.surveys import files as survey_files
@@ -122,6 +124,8 @@ def build(*, now: datetime) -> None:
     enqueue(refit_patterns)
     recent = Period.window_to(now.date() - timedelta(1), DEFAULT_PERIOD_DAYS)
     analyses.start(Analysis(start=recent.start, end=recent.end, trees=TREES), by=users["analyst"])
+    if neural.is_installed():
+        forecast_network.start()
 
 
 def _describe_study(now: datetime) -> None:

@@ -14,6 +14,7 @@ from energyminder.exports import codebook, rows
 from households.queries import current_study, frozen_study, participants
 from modeling.analyses.files import write_aggregates
 from modeling.analyses.queries import finished_analyses
+from modeling.forecasts import queries as forecast_queries
 from modeling.groups import queries as group_queries
 from modeling.models import Fit
 from modeling.patterns import queries as pattern_queries
@@ -84,6 +85,7 @@ def _pseudonyms() -> dict[int, str]:
 def _results(now: datetime) -> dict[str, list[dict[str, Any]]]:
     return {
         "patterns": [pattern_queries.summary(each) for each in pattern_queries.patterns()],
+        "forecasts": forecast_queries.results(),
         "groups": [group_queries.summary(each) for each in group_queries.finished_groupings()],
         "trials": [summary(each, today_at(now)) for each in started_trials()],
     }

@@ -23,6 +23,7 @@ STILL_WRITABLE = {
     *["analyses", "cancel_analysis", "repeat_analysis", "groups", "exports"],
     *["v1:analysis-list", "v1:analysis-cancel", "v1:analysis-repeat"],
     *["v1:grouping-list", "v1:export-list"],
+    *["forecast_network", "cancel_forecast_network"],
     *["savings_lists", "v1:savings-list"],
     # So does the operator.
     *["checklist", "close_study", "study_settings", "send_test_mail", "cancel_job"],

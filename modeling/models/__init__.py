@@ -1,6 +1,6 @@
 from modeling.models.analysis import FROM_1971_TO_2099, MAX_SEED, SEEDS, Analysis, Snapshot
 from modeling.models.fit import Fit, Publication
-from modeling.models.forecasts import Backtest
+from modeling.models.forecasts import Backtest, NetworkRun
 from modeling.models.groups import Grouping, Membership
 from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess
 from modeling.models.savings import ListedMeter, SavingsList
@@ -17,6 +17,7 @@ __all__ = [
     "Guess",
     "ListedMeter",
     "Membership",
+    "NetworkRun",
     "Pattern",
     "PatternRun",
     "Publication",

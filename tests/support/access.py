@@ -95,6 +95,8 @@ ROUTES = {
     "leave_trial": (HOUSEHOLDS, ["trial"]),
     "quiz": (HOUSEHOLDS, []),
     "forecasts": (ANALYSTS, []),
+    "forecast_network": (ANALYSTS, []),
+    "cancel_forecast_network": (ANALYSTS, []),
     "fits": (ANALYSTS, []),
     "analyses": (ANALYSTS, []),
     "analysis": (ANALYSTS, ["analysis"]),
