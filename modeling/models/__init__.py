@@ -1,6 +1,6 @@
 from modeling.models.analysis import FROM_1971_TO_2099, MAX_SEED, SEEDS, Analysis, Snapshot
 from modeling.models.fit import Fit, Publication
-from modeling.models.forecasts import Backtest
+from modeling.models.forecasts import Backtest, NetworkRun
 from modeling.models.groups import Grouping, Membership
 from modeling.models.networks import ComparedQuestion, ModelComparison, ServingNetwork
 from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess
@@ -20,6 +20,7 @@ __all__ = [
     "ListedMeter",
     "Membership",
     "ModelComparison",
+    "NetworkRun",
     "Pattern",
     "PatternRun",
     "Publication",

@@ -103,6 +103,8 @@ ROUTES = {
         ["experiment", "act_on_experiment", "v1:experiment-detail"], (ANALYSTS, ["experiment"])
     ),
     "forecasts": (ANALYSTS, []),
+    "forecast_network": (ANALYSTS, []),
+    "cancel_forecast_network": (ANALYSTS, []),
     "fits": (ANALYSTS, []),
     "analyses": (ANALYSTS, []),
     "analysis": (ANALYSTS, ["analysis"]),

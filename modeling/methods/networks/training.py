@@ -36,9 +36,9 @@ def train(
             optimiser, learning_rate, total_steps=epochs * batches
         )
         for epoch in range(epochs):
+            progress(epoch / epochs)
             # Equal batches, since a last one of a single row would upset batch normalisation.
-            for done, batch in enumerate(torch.randperm(rows).tensor_split(batches)):
-                progress((epoch + done / batches) / epochs)
+            for batch in torch.randperm(rows).tensor_split(batches):
                 inputs, *others = (each[batch] for each in tensors)
                 optimiser.zero_grad()
                 loss(network(inputs), *others).backward()
