@@ -56,7 +56,9 @@ class NetworkFold(Fold):
         explainer, weeks = IntegratedGradients(self.network), []
         for week in channels(kwh):
             drawn = self.background[rng.choice(len(self.background), SHAP_BASELINES)]
-            paths = explainer.attribute(week.expand_as(drawn), drawn, n_steps=SHAP_STEPS)
+            paths = explainer.attribute(
+                week.expand_as(drawn), drawn, n_steps=SHAP_STEPS, internal_batch_size=2 * len(drawn)
+            )
             weeks.append(paths.mean(dim=0).sum(dim=0).numpy())
         return np.array(weeks, float)
 
