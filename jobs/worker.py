@@ -54,6 +54,8 @@ def work(lane: Lane) -> None:
         Service(app, max_interval=1, scheduler_cls=LocalScheduler).start()
 
     os.nice(NICENESS.get(lane, 0))
+    # A thread that spins while its partner gives way to pages would use up the job's turns.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     app.conf.beat_schedule = beat_schedule()
     task_postrun.connect(_close_connection)
     _keep_doing(

@@ -131,7 +131,7 @@ def _filled(cell: str) -> str:
 
 
 def _is_chosen(cell: str) -> bool:
-    number = CHOSEN.get(_filled(cell).casefold(), read_lone_number(cell))
+    number = CHOSEN.get(cell.casefold(), read_lone_number(cell))
     if number not in (0, 1):
         raise BadValue("not_0_or_1")
     return number == 1

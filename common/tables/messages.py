@@ -443,7 +443,7 @@ WORDS: dict[str, str | tuple[str, str]] = {
     "no_attributes": _("has no filled column for an attribute, beside respondent and chosen."),
     "no_choices": _("has no option below its header."),
     "no_column_to_ignore": _("has no column {column} to ignore."),
-    "not_0_or_1": _("is not 0 or 1."),
+    "not_0_or_1": _("is not 0 or 1. An option that was not chosen needs a 0."),
     "several_choice_tables": _("holds several tables of choices. Send one at a time."),
     "too_many_levels": _("has more than {most:,} levels in all its attributes."),
     "too_many_levels_of_one": _("has more than {most:,} levels in the column {column}."),

@@ -15,7 +15,7 @@ from households.access import for_role, signed_in_user
 from households.models import Role
 from modeling import neural
 from modeling.methods.patterns.results import Model
-from modeling.models import ModelComparison, ServingNetwork
+from modeling.models import ModelComparison, PatternRun, ServingNetwork
 from modeling.networks import operations, queries
 from modeling.networks.forms import ComparisonForm
 from modeling.networks.tables import QuestionTables
@@ -29,17 +29,18 @@ def networks(request: HttpRequest) -> HttpResponse:
         with show_refusal(form):
             operations.start(form.instance, by=signed_in_user(request))
             return redirect("networks")
-    newest = queries.newest_comparison()
+    newest, has_forest = queries.newest_comparison(), PatternRun.objects.exists()
     serving = ServingNetwork.objects.in_bulk(field_name="question_id")
     context = {
         "form": form,
         "is_installed": neural.is_installed(),
         "newest": newest,
+        "has_forest": has_forest,
         "questions": [
             QuestionTables(each, serving.get(each.question_id)) for each in queries.compared()
         ],
     }
-    context |= live if newest and newest.job.is_unfinished else {}
+    context |= live if not has_forest or (newest and newest.job.is_unfinished) else {}
     return render(request, "modeling/networks/networks.html", context)
 
 

@@ -102,7 +102,10 @@ def test_a_missing_figure_is_null_and_explained(write):
         (["respondent,chosen", "1,1"], ", row 1: has no filled column for an attribute"),
         (["respondent,price", "1,5"], ", row 1: has no header with chosen."),
         ([HEADER, *ROWS, "9,2,5,Acme"], ", row 18: chosen '2' is not 0 or 1."),
-        ([HEADER, "9,,5,Acme", *ROWS], ", row 2: chosen '' is empty."),
+        (
+            [HEADER, "9,,5,Acme", *ROWS],
+            ", row 2: chosen '' is not 0 or 1. An option that was not chosen needs a 0.",
+        ),
         ([HEADER, *ROWS, ",1,5,Acme"], ", row 18: respondent '' is empty."),
         ([HEADER, *ROWS, "9,1,,Acme"], ", row 18: 'price' is empty, but 'brand' is not."),
         ([HEADER, "1,0,5,Acme", "1,1,,"], ": needs both options that were chosen and"),
