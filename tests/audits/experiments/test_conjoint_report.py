@@ -101,7 +101,7 @@ def test_a_missing_figure_is_null_and_explained(write):
         ([HEADER], ": has no option below its header."),
         (["respondent,chosen", "1,1"], ", row 1: has no filled column for an attribute"),
         (["respondent,price", "1,5"], ", row 1: has no header with chosen."),
-        ([HEADER, *ROWS, "9,2,5,Acme"], ", row 18: chosen '2' is not 0 or 1."),
+        ([HEADER, *ROWS, "9,2,5,Acme"], ", row 18: chosen '2' is not 0 or 1. An option"),
         (
             [HEADER, "9,,5,Acme", *ROWS],
             ", row 2: chosen '' is not 0 or 1. An option that was not chosen needs a 0.",
