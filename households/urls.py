@@ -1,6 +1,6 @@
 """The pages for consent, accounts, mail and the study's settings."""
 
-from django.urls import path
+from django.urls import path, re_path
 
 from households.accounts import views as accounts
 from households.consent import views as consent
@@ -14,6 +14,7 @@ urlpatterns = [
     path("account/mail/<str:topic>/", mail.subscribe, name="subscribe"),
     path("unsubscribe/<str:token>/", mail.unsubscribe, name="unsubscribe"),
     path("logo/<str:digest>.png", study.logo, name="logo"),
+    re_path(r"^accent/(?P<digits>[0-9a-f]{6})\.css$", study.accent, name="accent"),
     path("operate/study/consent/", study.consent_text, name="consent_text"),
     path("operate/study/test-mail/", study.send_test_mail, name="send_test_mail"),
     path("operate/people/", accounts.people, name="people"),

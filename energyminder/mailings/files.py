@@ -18,6 +18,7 @@ from common.tables.writing import write_rows
 from energyminder.mailings import operations
 from energyminder.models import MailingEntry
 from households.queries import absolute_url, current_study
+from households.study import palette
 
 TEMPLATE = "energyminder/mailings/sheets.html"
 FONT = "vendor/inter/inter-latin-wght-normal.woff2"
@@ -33,7 +34,7 @@ def write_table(file: IO[bytes], entries: Sequence[MailingEntry]) -> None:
 def write_zip(file: IO[bytes], entries: Sequence[MailingEntry], progress: Progress) -> None:
     """Write a page for each part, and the table."""
     study, codes = current_study(), operations.join_codes()
-    context = {"study": study, "address": absolute_url("/"), "styles": _styles()}
+    context = {"study": study, "address": absolute_url("/"), "styles": _styles(study.accent)}
     context["logo"] = _data_url("image/png", bytes(study.logo.png)) if study.logo else ""
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for part, theirs in groupby(entries, attrgetter("part")):
@@ -45,8 +46,9 @@ def write_zip(file: IO[bytes], entries: Sequence[MailingEntry], progress: Progre
             write_table(table, entries)
 
 
-def _styles() -> str:
+def _styles(accent: str) -> str:
     css = b"".join(map(_static, ["css/base.css", "css/sheet.css"])).decode()
+    css += palette.stylesheet(accent) if accent else ""
     return css.replace(f"../{FONT}", _data_url("font/woff2", _static(FONT)))
 
 

@@ -16,7 +16,7 @@ from households import queries
 from households.access import for_role, signed_in_user
 from households.accounts import operations, tokens
 from households.accounts.forms import AccessForm, StaffForm, TokenForm
-from households.models import Role, User
+from households.models import Household, Role, User
 
 
 @reauthentication_required(allow_get=True)
@@ -68,6 +68,8 @@ def person(request: HttpRequest, user_id: int) -> HttpResponse:
             messages.success(request, _("Access saved for %(email)s.") % {"email": user.email})
             return redirect("people")
     context = {"person": user, "form": form, "takes_part": queries.household_of(user) is not None}
+    if household := Household.objects.filter(user=user).first():  # also one that has withdrawn
+        context["occupancies"] = household.occupancies.select_related("meter").order_by("-pk")
     return render(request, "households/accounts/person.html", context)
 
 

@@ -4,10 +4,12 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
+
+from households.study.palette import DEFAULT_ACCENT, LIGHT, Palette, palette_of
 
 DEFAULT_NAME = "EnergyMinder"
 
@@ -63,6 +65,16 @@ class Study(models.Model):
     )
     day_view = models.CharField(max_length=10, blank=True)  # an experiment's winner; empty: bars
     letter_text = models.TextField(blank=True)  # empty: the default
+    accent = models.CharField(  # empty: the default
+        _("accent colour"),
+        max_length=7,
+        blank=True,
+        validators=[RegexValidator(r"\A#[0-9a-f]{6}\Z", _("Write a colour like #0b6b5d."))],
+        help_text=_(
+            "For buttons, links, charts, letters and reports. Where text in it would be hard to "
+            "read, it is made darker, or lighter on a dark screen."
+        ),
+    )
     logo = models.ForeignKey("Logo", models.SET_NULL, null=True, blank=True)
 
     key_digest = models.CharField(max_length=64, default=key_digest)  # of the key that it runs with
@@ -93,6 +105,11 @@ class Study(models.Model):
     def chosen_zone(self) -> str:
         """Return the zone chosen on the page or in the environment, or an empty string."""
         return self.time_zone or ("" if self.time_zone_locked else settings.NEW_STUDY_TIME_ZONE)
+
+    @property
+    def palette(self) -> Palette:
+        """Return the accent's shades for a white page, such as an email."""
+        return palette_of(self.accent or DEFAULT_ACCENT, LIGHT)
 
     @property
     def state(self) -> State:

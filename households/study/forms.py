@@ -15,6 +15,7 @@ from PIL import Image, ImageOps
 
 from households.models import Logo, Study
 from households.queries import current_study
+from households.study.palette import DEFAULT_ACCENT
 
 FORMATS = ["PNG", "JPEG", "WEBP", "GIF"]
 MAX_LOGO_BYTES = 5_000_000
@@ -69,13 +70,14 @@ class StudyForm(forms.ModelForm[Study]):
     )
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
 
-    field_order = ["name", "contact", "new_logo", "remove_logo"]
+    field_order = ["name", "contact", "new_logo", "remove_logo", "accent"]
 
     class Meta:
         model = Study
         fields = [
             "name",
             "contact",
+            "accent",
             "time_zone",
             "currency",
             "retention_days",
@@ -83,16 +85,21 @@ class StudyForm(forms.ModelForm[Study]):
             "routing",
             "outside_factors",
         ]
-        widgets = {"outside_factors": forms.Textarea({"rows": 3})}
+        widgets = {"accent": forms.ColorInput, "outside_factors": forms.Textarea({"rows": 3})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["time_zone"] = self.instance.chosen_zone
+        self.initial["accent"] = self.instance.accent or DEFAULT_ACCENT
         self.fields["time_zone"].disabled = self.instance.time_zone_locked
         if self.instance.closed_at:  # the purge has its day, and the audits are frozen
             del self.fields["retention_days"], self.fields["audit_method"]
         if not self.instance.logo_id:
             del self.fields["remove_logo"]
+
+    def clean_accent(self) -> str:
+        colour = self.cleaned_data["accent"].lower()
+        return "" if colour == DEFAULT_ACCENT else colour
 
     def clean_new_logo(self) -> bytes | None:
         file = self.cleaned_data["new_logo"]

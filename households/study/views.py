@@ -1,4 +1,4 @@
-"""The operator's pages for the study's settings, and its logo."""
+"""The operator's pages for the study's settings, and its logo and accent."""
 
 from copy import copy
 
@@ -16,7 +16,7 @@ from households import queries
 from households.access import for_role, signed_in_user
 from households.mail import subscriptions
 from households.models import Logo, Role, Study
-from households.study import operations
+from households.study import operations, palette
 from households.study.forms import ConsentTextForm, StudyForm
 
 
@@ -59,6 +59,13 @@ def send_test_mail(request: HttpRequest) -> HttpResponse:
 @cache_control(public=True, max_age=365 * 24 * 3600, immutable=True)
 def logo(request: HttpRequest, digest: str) -> HttpResponse:
     return HttpResponse(get_object_or_404(Logo, digest=digest).png, content_type="image/png")
+
+
+@login_not_required
+@cache_control(public=True, max_age=24 * 3600)
+def accent(request: HttpRequest, digits: str) -> HttpResponse:
+    """Serve the accent as a file, since no page may have inline styles."""
+    return HttpResponse(palette.stylesheet(f"#{digits}"), content_type="text/css")
 
 
 def _saved(request: HttpRequest, page: str) -> HttpResponse:

@@ -175,6 +175,7 @@ ROUTES = {
     "letters": (OPERATORS, []),
     "print_letters": (OPERATORS, []),
     "letters_csv": (OPERATORS, []),
+    "accent": (EVERYONE, ["accent"]),
     "logo": (EVERYONE, ["logo"]),
     "own_data": (SIGNED_IN, []),
     "download_own_data": (SIGNED_IN, []),

@@ -73,7 +73,7 @@ def build():
         pk=1, name="Bern", latitude=46.95, longitude=7.45, time_zone="UTC", is_fetching=False
     )
     study_forms.replace_logo(b"a picture")
-    objects = {"user": owner.user.pk, "logo": current_study().logo_id}
+    objects = {"user": owner.user.pk, "logo": current_study().logo_id, "accent": "003399"}
     parts = [_readings, _answers, _advice, _account, _survey, _savings, _tariffs, _results]
     for part in [*parts, _networks, _mailing, _alert, _experiment]:
         objects |= part(owner)
