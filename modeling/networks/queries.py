@@ -35,7 +35,7 @@ def revision() -> str:
 
 
 def due_for_training(*, now: datetime) -> QuerySet[ServingNetwork]:
-    """Return the networks that households wait for, or whose data has changed in a week's rest."""
+    """Return the networks that were just chosen, or whose data has changed in a week's rest."""
     serving = ServingNetwork.objects.filter(has_lapsed=False, question__in=guessable_questions())
     is_due = Q(trained_at=None)
     if serving.filter(trained_at__lt=now - RETRAINED_AFTER).exists():

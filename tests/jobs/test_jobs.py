@@ -110,7 +110,8 @@ def test_long_work_rests_twice_as_long_as_it_took(took, later, is_queued):
 def test_nothing_that_a_household_waits_for_shares_a_lane_with_an_analysis():
     lane = kinds()["run_analysis"].lane
     sharing = {name for name, kind in kinds().items() if kind.lane == lane}
-    assert sharing == {"run_analysis", "find_groups", "evaluate_savings_list"}
+    networks = {"compare_models", "train_serving_networks", "run_forecast_network"}
+    assert sharing == {"run_analysis", "find_groups", "evaluate_savings_list", *networks}
 
 
 def test_a_message_does_not_let_a_job_overtake_in_its_line():
