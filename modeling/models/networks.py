@@ -58,7 +58,9 @@ class ComparedQuestion(models.Model):
 
     @cached_property
     def found(self) -> Compared:
-        return cattrs.structure(self.results, Compared)
+        stored = cattrs.structure(self.results, Compared)
+        # PostgreSQL does not keep the order of a JSON object's keys.
+        return Compared(stored.weeks, {model: stored.models[model] for model in Model})
 
 
 class ServingNetwork(models.Model):
