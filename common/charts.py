@@ -58,3 +58,18 @@ class Chart:
             (label, values, place in self.gaps, place in self.marked)
             for place, (label, values) in enumerate(zip(self.labels, cells, strict=True))
         ]
+
+    @property
+    def table(self) -> list[list[object]]:
+        """Return a header and the rows for a file. Each end of a range has a column."""
+        columns: list[list[object]] = [[self.heading, *self.labels]]
+        for series in self.series:
+            if series.look == "range":
+                pairs = [
+                    each if isinstance(each, tuple) else (None, None) for each in series.values
+                ]
+                columns.append([f"{series.label} (low)", *(low for low, _high in pairs)])
+                columns.append([f"{series.label} (high)", *(high for _low, high in pairs)])
+            else:
+                columns.append([series.label, *series.values])
+        return [list(row) for row in zip(*columns, strict=True)]

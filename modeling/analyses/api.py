@@ -21,6 +21,14 @@ from modeling.analyses import files, operations, queries
 from modeling.analyses.report import Report
 from modeling.models import Analysis
 
+FILE_NAME = OpenApiParameter(
+    "name",
+    str,
+    "path",
+    pattern=r"^[a-z0-9-]+\.[a-z]+$",
+    description=f"One of {', '.join(files.NAMES)}, or a figure's, like figure-cutoffs.svg.",
+)
+
 
 class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
     status = serializers.ChoiceField(Analysis.Status.choices, read_only=True)
@@ -95,7 +103,7 @@ class Analyses(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForRole):
 
     @extend_schema(
         summary="One of a finished analysis' files",
-        parameters=[OpenApiParameter("name", str, "path", enum=files.NAMES)],
+        parameters=[FILE_NAME],
         responses={(200, "*/*"): OpenApiTypes.BINARY, (200, "application/json"): dict},
     )
     @action(detail=True, url_path="files/<str:name>", content_negotiation_class=AnyAccept)

@@ -33,6 +33,20 @@ def participation(bands: Sequence[Band]) -> Chart:
     return Chart("participation", _("Answers given"), names, [homes], _("Homes"), names_axis=True)
 
 
+def answers(counts: Sequence[int | None]) -> Chart:
+    """Plot how many homes answered each question."""
+    places = [str(number + 1) for number in range(len(counts))]
+    series = Series(_("Answers"), "bars", counts)
+    return Chart("answers", _("Question, in the order asked"), places, [series], _("Answers"))
+
+
+def correlations(strengths: Sequence[tuple[str, float | None]]) -> Chart:
+    """Plot each question's correlation with usage."""
+    series = Series(_("Pearson's r"), "bars", [r for _words, r in strengths])
+    names = [words for words, _r in strengths]
+    return Chart("correlations", _("Question"), names, [series], series.label, horizontal=True)
+
+
 def questions_over_time(questions: Sequence[Question]) -> Chart:
     """Plot how many questions were asked by day, week or month, whichever suits the span."""
     asked = pd.Series(1, pd.DatetimeIndex([question.created_at for question in questions]))

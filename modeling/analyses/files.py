@@ -22,7 +22,8 @@ from django.utils import timezone
 
 from common.tables.writing import to_csv
 from households.queries import current_study
-from modeling.analyses import labels
+from modeling.analyses import figures, labels
+from modeling.analyses.numbering import Numbering
 from modeling.analyses.report import Report
 from modeling.analyses.summary import headline, paragraphs
 from modeling.methods.expost.findings import FALSE_ALARM_RATE
@@ -40,6 +41,7 @@ QUESTION_COLUMNS = [
 ]
 
 AGGREGATES = "aggregates.zip"
+FIGURES_FOLDER = "figures"
 
 
 def context_of(report: Report) -> dict[str, Any]:
@@ -50,7 +52,8 @@ def context_of(report: Report) -> dict[str, Any]:
         "analysis": report.analysis,
         "findings": findings,
         "published": findings.published,
-        "figures": report.figures,
+        "charts": report.charts,
+        "numbering": Numbering(),
         "headline": headline(report),
         "summary": paragraphs(report),
     }
@@ -161,26 +164,52 @@ FILES: dict[str, Callable[[Report], bytes]] = {
 NAMES = [*FILES, AGGREGATES]
 
 
-def write_aggregates(archive: ZipFile, analysis: Analysis, folder: str = "") -> None:
+def write_folder(folder: Path, report: Report, *, with_figures: bool) -> None:
+    """Write every file into a folder, in place of an earlier run's."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in FILES.items():
+        (folder / name).write_bytes(content(report))
+    # That run may have had figures that this one lacks.
+    for path in (folder / FIGURES_FOLDER).glob("figure-*"):
+        if figures.FILE_NAME.fullmatch(path.name):
+            path.unlink()
+    if with_figures:
+        (folder / FIGURES_FOLDER).mkdir(exist_ok=True)
+        for name, figure in figures.all_files(report):
+            (folder / FIGURES_FOLDER / name).write_bytes(figure)
+
+
+def write_aggregates(
+    archive: ZipFile, analysis: Analysis, folder: str = "", *, with_figures: bool = False
+) -> None:
     """Add the public version of every file to an archive."""
     report = Report(analysis, public=True)
-    readme = render_to_string("modeling/analyses/aggregates.txt", {"analysis": analysis})
+    about = {"analysis": analysis, "with_figures": with_figures}
+    readme = render_to_string("modeling/analyses/aggregates.txt", about)
     archive.writestr(f"{folder}README.txt", readme)
     for name, content in FILES.items():
         archive.writestr(folder + name, content(report))
+    for name, figure in figures.all_files(report) if with_figures else []:
+        archive.writestr(f"{folder}{FIGURES_FOLDER}/{name}", figure)
 
 
 def aggregates(analysis: Analysis) -> bytes:
     """Return a zip of the files that are safe to publish."""
     file = io.BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        write_aggregates(archive, analysis)
+        write_aggregates(archive, analysis, with_figures=True)
     return file.getvalue()
 
 
 def download_response(analysis: Analysis, name: str) -> FileResponse:
     """Return one file as a download, or raise 404 if the analysis has no such file."""
-    if analysis.status != Analysis.Status.DONE or name not in NAMES:
+    if analysis.status != Analysis.Status.DONE or (content := _content(analysis, name)) is None:
         raise Http404
-    content = aggregates(analysis) if name == AGGREGATES else FILES[name](Report(analysis))
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
+
+
+def _content(analysis: Analysis, name: str) -> bytes | None:
+    if name == AGGREGATES:
+        return aggregates(analysis)
+    report = Report(analysis)
+    return FILES[name](report) if name in FILES else figures.file_called(report, name)

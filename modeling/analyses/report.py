@@ -37,6 +37,12 @@ class Row:
         return "" if option is None else self.question.options[option]
 
     @property
+    def correlated_words(self) -> str:
+        """Return the question's text, after the option that its correlation is for."""
+        option = self.correlated_option
+        return f"[{option}] {self.question.text}" if option else self.question.text
+
+    @property
     def comparison(self) -> str:
         return labels.comparison(self.question, self.result.effect) if self.result.effect else ""
 
@@ -90,6 +96,12 @@ class Report:
     def ranked(self) -> list[Row]:
         return [row for row in self.rows if row.result.importance_rank]
 
+    @cached_property
+    def answered(self) -> list[Row]:
+        """Return the questions that have answers, in the order in which they were asked."""
+        rows = {row.question.key: row for row in self.rows}
+        return [rows[each.key] for each in self.analysis.findings.questions if each.answers]
+
     @property
     def tested(self) -> list[Row]:
         return [row for row in self.rows if row.result.p is not None]
@@ -137,25 +149,28 @@ class Report:
         return RankComparison(by_correlation[:COMPARED_RANKS], self.ranked[:COMPARED_RANKS])
 
     @property
+    def has_gap_pattern(self) -> bool:
+        return not self.public and bool(self.analysis.gap_pattern)
+
+    @property
     def gap_pattern(self) -> str:
         picture = b64encode(self.analysis.gap_pattern).decode()
-        return "" if self.public else f"data:image/png;base64,{picture}"
+        return f"data:image/png;base64,{picture}" if self.has_gap_pattern else ""
 
     @property
     def answers_outline(self) -> str:
         """Return SVG points for a bar of answers per question, in a box that is 100 high."""
-        counts = {row.question.key: row.answers or 0 for row in self.ranked}
-        asked = [each.key for each in self.analysis.findings.questions if each.key in counts]
-        tops = [100 - 100 * counts[key] // max(self.most_answers, 1) for key in asked]
+        most = max(self.most_answers, 1)
+        tops = [100 - 100 * (row.answers or 0) // most for row in self.answered]
         corners = (f"{left},{top} {left + 1},{top}" for left, top in enumerate(tops))
-        return f"0,100 {' '.join(corners)} {len(asked)},100"
+        return f"0,100 {' '.join(corners)} {len(tops)},100"
 
     @cached_property
     def most_answers(self) -> int:
         return max(row.answers or 0 for row in self.rows)
 
     @property
-    def figures(self) -> dict[str, Chart]:
+    def charts(self) -> dict[str, Chart]:
         findings = self.analysis.findings
         return {
             "errors": charts.errors(findings.published),

@@ -13,7 +13,7 @@ from common.pagination import page_of
 from common.refusals import show_refusal
 from households.access import for_role, signed_in_user
 from households.models import Role
-from modeling.analyses import files, operations, queries
+from modeling.analyses import figures, files, operations, queries
 from modeling.analyses.forms import DEFAULT_PERIOD_DAYS, AnalysisForm, RepeatForm
 from modeling.analyses.report import Report
 from modeling.fits import queries as fit_queries
@@ -50,7 +50,7 @@ def analysis(request: HttpRequest, analysis_id: int) -> HttpResponse:
     run = get_object_or_404(queries.analyses(), pk=analysis_id)
     if run.status == Analysis.Status.DONE:
         context = {"form": RepeatForm(initial={"seed": run.seed}), "files": files.NAMES}
-        context |= files.context_of(Report(run))
+        context |= files.context_of(Report(run)) | {"figure_formats": figures.FORMATS}
         return render(request, "modeling/analyses/report.html", context)
     stages = [
         (title, stage.value[1] <= run.job.progress, stage == Stage.at(run.job.progress))

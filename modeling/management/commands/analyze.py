@@ -16,7 +16,7 @@ from modeling.models import Analysis
 
 
 class Command(StudyCommand):
-    help = "Run the ex-post analysis on a period, and write its report and tables to a folder."
+    help = "Run the ex-post analysis on a period, and write its report and files to a folder."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--start", required=True, help="the first day, like 2025-01-31")
@@ -37,6 +37,9 @@ class Command(StudyCommand):
             default="latest",
             help="Each home's latest answers, or its first ones.",
         )
+        parser.add_argument(
+            "--no-figures", action="store_true", help="skip the figures' files, which take seconds"
+        )
         parser.add_argument("--json", action="store_true", help="print summary.json")
 
     def handle(self, *, start: str, end: str, out: Path, **options: Any) -> None:
@@ -48,9 +51,7 @@ class Command(StudyCommand):
         try:
             _check_writable(out)
             report = Report(self._run(draft))
-            out.mkdir(parents=True, exist_ok=True)
-            for name, content in files.FILES.items():
-                (out / name).write_bytes(content(report))
+            files.write_folder(out, report, with_figures=not options["no_figures"])
         except OSError as error:
             raise CommandError(f"{out}: cannot be written to: {error.strerror}.") from error
 

@@ -15,7 +15,8 @@ PERIOD = ["--start", "2025-02-01", "--end", "2025-03-01"]
 
 @pytest.fixture
 def analyze(command, tmp_path):
-    def analyze(*options, out="results"):
+    def analyze(*options, out="results", figures=False):
+        options += () if figures else ("--no-figures",)
         printed = command("analyze", *PERIOD, "--trees", 5, "--out", tmp_path / out, *options)
         return printed, tmp_path / out
 
@@ -42,6 +43,20 @@ def test_it_writes_the_report_and_its_tables(analyze):
     assert questions.answers.seed_hot_tub == 0
     assert len(pd.read_csv(folder / "skill.csv")) == 16
     assert Analysis.objects.get().status == "done"
+
+
+def test_its_figures_replace_those_of_an_earlier_run(analyze, tmp_path):
+    planted.load()
+    (folder := tmp_path / "results/figures").mkdir(parents=True)
+    for name in ["figure-dependence-4.svg", "figure-of-mine.svg"]:
+        (folder / name).touch()
+
+    analyze(figures=True)
+
+    names = ["gaps", "answers", "participation", "asked", "correlations", "cutoffs", "errors"]
+    names += ["ranks", "dependence-1", "dependence-2", "dependence-3"]
+    written = {f"figure-{name}.{ending}" for name in names for ending in ["svg", "png", "csv"]}
+    assert {path.name for path in folder.iterdir()} == written | {"figure-of-mine.svg"}
 
 
 def test_the_same_seed_gives_the_same_files(analyze):

@@ -1,5 +1,4 @@
 import io
-import re
 from dataclasses import replace
 from datetime import timedelta
 from zipfile import ZipFile
@@ -52,8 +51,8 @@ def test_a_run_waits_then_shows_the_whole_report(client, start):
 
     page = text_of(client.get(f"/analyses/{analysis.pk}/"))
     assert "3 questions go with usage" in page
-    assert sorted(re.findall(r"Figure (\d)\.", page)) == list("234567")
-    assert "Table II" in page
+    assert "Figure 6. Cutoffs against null" in page
+    assert "It follows the paper's Table II." in page
     assert "1 Feb 2025 to 28 Feb 2025" in text_of(client.get("/analyses/"))
 
 
@@ -202,6 +201,10 @@ def test_the_aggregates_hold_nothing_about_a_few_homes(client, analyst):
     row = pd.read_csv(bundle.open("questions.csv"), index_col="key").loc["thin"]
     assert row[["answers", "importance", "correlation", "p", "kwh"]].isna().all()
     assert pd.read_csv(bundle.open("dependence.csv")).homes.min() >= 15
+    answers = pd.read_csv(bundle.open("figures/figure-answers.csv"), index_col="key").Answers
+    assert list(answers.index[answers.isna()]) == ["thin"]
+    drawn = [name for name in bundle.namelist() if name.startswith("figures/")]
+    assert (len(drawn), [name for name in drawn if "gaps" in name]) == (30, [])
     assert b"data:image/png" not in bundle.read("report.html")
     assert b"data:image/png" in client.get(f"{files}/report.html").getvalue()
     assert not any(b"73519," in bundle.read(name) for name in bundle.namelist())
