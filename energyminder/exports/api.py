@@ -1,5 +1,7 @@
 """The API for asking for an export and downloading it."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.http import FileResponse
 from django.utils import timezone
@@ -25,10 +27,16 @@ class ExportSerializer(serializers.ModelSerializer[Export]):
 
     class Meta:
         model = Export
-        fields = ["id", "status", "is_available", "created_at"]
+        fields = ["id", "status", "is_available", "hourly", "created_at"]
 
     def get_is_available(self, export: Export) -> bool:
         return storage.is_available(export)
+
+
+class ExportOptionsSerializer(serializers.Serializer[Any]):
+    hourly = serializers.BooleanField(
+        default=False, help_text="Add the hourly readings of the homes whose consent covers them."
+    )
 
 
 @extend_schema_view(
@@ -43,9 +51,17 @@ class Exports(ListModelMixin, RetrieveModelMixin, ViewSetMixin, ForRole):
     def get_queryset(self) -> QuerySet[Export]:
         return storage.recent(now=timezone.now())
 
-    @extend_schema(summary="Prepare a pseudonymous snapshot of the study", request=None)
+    @extend_schema(
+        summary="Prepare a pseudonymous snapshot of the study",
+        request=ExportOptionsSerializer,
+        responses={201: ExportSerializer},
+    )
     def create(self, request: Request) -> Response:
-        export = operations.request_export(by=self.user, now=timezone.now())
+        options = ExportOptionsSerializer(data=request.data)
+        options.is_valid(raise_exception=True)
+        export = operations.request_export(
+            by=self.user, now=timezone.now(), **options.validated_data
+        )
         return Response(self.get_serializer(export).data, status.HTTP_201_CREATED)
 
     @extend_schema(summary="Download it", responses={(200, "application/zip"): OpenApiTypes.BINARY})

@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import dataclass
 from datetime import datetime
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -11,7 +12,7 @@ from django.template.loader import render_to_string
 from audits.experiments import queries as experiment_queries
 from common.progress import Progress
 from common.tables import writing
-from energyminder.exports import codebook, rows
+from energyminder.exports import codebook, hours, rows
 from households.queries import current_study, frozen_study, participants
 from modeling.analyses.files import write_aggregates
 from modeling.analyses.queries import finished_analyses
@@ -30,10 +31,22 @@ from trials.results.queries import summary
 from weather import queries as weather_queries
 
 
-def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: None) -> list[int]:
-    """Write the zip, and return the households in it. `progress` must not write to the database."""
+@dataclass(frozen=True)
+class Contents:
+    """Whose data an export holds, and whose hourly readings."""
+
+    households: list[int]
+    hourly_households: list[int]
+
+
+def write(
+    file: IO[bytes], *, now: datetime, hourly: bool = False, progress: Progress = lambda share: None
+) -> Contents:
+    """Write the zip, and return who is in it. `progress` must not write to the database."""
     with frozen_study(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         pseudonyms = _pseudonyms()
+        sharing = hours.households() if hourly else set()
+        with_hours = {pk: name for pk, name in pseudonyms.items() if pk in sharing}
         asked = list(question_queries.ever_opened().select_related("merge__into").order_by("pk"))
         latest = rows.matrix(pseudonyms, asked, question_queries.all_answer_values())
         first = rows.matrix(pseudonyms, asked, answering_queries.first_answers())
@@ -44,6 +57,8 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
             "answers.csv": rows.answers(asked, latest),
             "first_answers.csv": rows.answers(asked, first),
             "answer_history.csv": rows.history(pseudonyms, asked),
+            "prompted.csv": rows.prompted(pseudonyms, asked),
+            "tip_marks.csv": rows.tip_marks(pseudonyms),
             "showings.csv": rows.showings(pseudonyms, asked),
             "careless.csv": rows.careless(pseudonyms),
             "groups.csv": rows.groups(pseudonyms),
@@ -54,9 +69,11 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
             "choices.csv": rows.choices(pseudonyms),
             "usage.csv": rows.usage(pseudonyms),
         }
+        if hourly:
+            large[codebook.HOURLY] = hours.rows(with_hours)
         for done, (name, table) in enumerate(large.items(), start=1):
             progress(done / (len(large) + 1))
-            encoding = writing.encoding_for("" if name == "usage.csv" else wording)
+            encoding = writing.encoding_for("" if name.endswith("usage.csv") else wording)
             member = ZipInfo(name, now.timetuple()[:6])
             member.compress_type = ZIP_DEFLATED
             stream = archive.open(member, "w", force_zip64=True)
@@ -66,18 +83,19 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
         described = rows.questions(asked, [latest, first])
         archive.writestr("questions.csv", writing.to_csv(described))
         archive.writestr("weather.csv", writing.to_csv(rows.weather()))
+        archive.writestr("tips.csv", writing.to_csv(rows.tips()))
         tariffs = TariffSerializer(tariff_queries.of_the_study(), many=True)
         archive.writestr("tariffs.json", json.dumps(tariffs.data, indent=2))
-        archive.writestr("codebook.csv", writing.to_csv(codebook.rows(asked)))
+        archive.writestr("codebook.csv", writing.to_csv(codebook.rows(asked, hourly=hourly)))
         archive.writestr("results/audit.json", _audits())
         for name, results in _results(now).items():
             archive.writestr(f"results/{name}.json", json.dumps(results, indent=2))
         if analysis := finished_analyses().first():
             write_aggregates(archive, analysis, "results/")
         about = {"study": current_study(), "now": now, "households": len(pseudonyms)}
-        about["weather"] = weather_queries.summary()
+        about |= {"weather": weather_queries.summary(), "hourly": hourly, "hours": len(with_hours)}
         archive.writestr("README.txt", render_to_string("energyminder/exports/readme.txt", about))
-    return list(pseudonyms)
+    return Contents(list(pseudonyms), list(with_hours))
 
 
 def _pseudonyms() -> dict[int, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from audits.models import Subject
 from questions.models import Kind, Question
 
 PSEUDONYM = "A household's pseudonym, the same in every file and in later exports"
@@ -11,6 +12,7 @@ EXPERIMENT = "The experiment, as in results/experiments.json"
 RESPONDENT = "The pseudonym of a household that did every task"
 VIEWS = "bars|line|polar|shap|text"
 VERDICTS = "right|wrong|dont_know"
+HOURLY = "hourly_usage.csv"
 COLUMNS = {
     "households.csv": {
         "household": (PSEUDONYM, ""),
@@ -25,6 +27,12 @@ COLUMNS = {
             "For a day with gaps, how much of it kwh covers. Empty for a whole day",
             "seconds",
         ),
+    },
+    HOURLY: {
+        "meter": ("The pseudonym of a household whose consent covers hourly readings", ""),
+        "start": ("When the hour starts, with the offset of the study's time zone", "time"),
+        "end": ("When it ends. An hour with a gap has no row", "time"),
+        "kwh": ("Energy taken from the grid, or in a second row sent to it, if negative", "kWh"),
     },
     "questions.csv": {
         "key": ("The name of the question's column in answers.csv", ""),
@@ -65,6 +73,33 @@ COLUMNS = {
         "is_undo": ("It restores what stood before the previous event", "yes|no"),
         "given_at": ("When, in UTC. A household's rows are in the order of its events", "time"),
         "copied_from": ("The merged question to which this really happened", ""),
+        "after_guess": (
+            "It was given in the portal after the household saw a guess about this question",
+            "yes|no",
+        ),
+    },
+    "prompted.csv": {
+        "household": (PSEUDONYM, ""),
+        "key": (
+            "A question whose answer in answers.csv was first given after a guess about it. "
+            "The daily patterns do not learn from such an answer",
+            "",
+        ),
+        "guess_shown_at": ("When the household first saw a guess, in UTC", "time"),
+    },
+    "tips.csv": {
+        "tip": ("The tip's number", ""),
+        "title": ("Its title, as it is now worded", ""),
+        "text": ("Its advice", ""),
+        "kind": ("A habit or a one-time investment", "habit|investment"),
+        "subject": ("What it acts on", "|".join(Subject.values)),
+        "is_active": ("Whether households are still shown it", "yes|no"),
+    },
+    "tip_marks.csv": {
+        "household": (PSEUDONYM, ""),
+        "tip": ("The tip, as in tips.csv. A mark that would give a guess away is left out", ""),
+        "state": ("The household's mark as it now stands", "done|not_for_us"),
+        "marked_at": ("When, in UTC", "time"),
     },
     "showings.csv": {
         "household": (PSEUDONYM, ""),
@@ -168,10 +203,12 @@ SCALES: dict[str, str] = {
 }
 
 
-def rows(asked: Sequence[Question]) -> Iterator[list[object]]:
+def rows(asked: Sequence[Question], *, hourly: bool) -> Iterator[list[object]]:
     """Yield `codebook.csv`: the fixed columns, then one for each question."""
     yield ["file", "column", "meaning", "values"]
     for file, columns in COLUMNS.items():
+        if file == HOURLY and not hourly:
+            continue
         for column, description in columns.items():
             yield [file, column, *description]
     for question in asked:

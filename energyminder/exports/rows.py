@@ -11,11 +11,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count, F, Max, Min, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.utils.timezone import localdate
 
 from audits.experiments import queries as experiment_queries
 from audits.experiments import responses
+from audits.models import Tip
+from energyminder.exports import marks
 from energyminder.exports.codebook import COLUMNS
 from households.admission.queries import admitted
 from households.mail.sending import DeliveryStatus
@@ -27,9 +29,10 @@ from meters.usage.daily import DailyUsage
 from meters.usage.days import midnights
 from modeling.fits.queries import Cells, answer_matrix
 from modeling.methods.groups.results import letter
-from modeling.models import Membership
+from modeling.models import Membership, ShownGuess
+from modeling.patterns.training_data import prompted_answers
 from questions.answering.careless import flagged
-from questions.models import AnswerEvent, Decision, Kind, Question, Showing, Status
+from questions.models import AnswerEvent, Decision, Kind, Question, Showing, Source, Status
 from questions.starters.queries import is_starter
 from trials import queries as trial_queries
 from trials.models import Assignment, Delivery, Departure
@@ -118,14 +121,41 @@ def answers(asked: Sequence[Question], given: pd.DataFrame) -> Rows:
 def history(pseudonyms: Pseudonyms, asked: Sequence[Question]) -> Rows:
     yield [*COLUMNS["answer_history.csv"]]
     by_id = {question.pk: question for question in asked}
-    events = AnswerEvent.objects.annotate(copied_from=F("merge__duplicate__key"))
+    guessed = ShownGuess.objects.filter(
+        household=OuterRef("household"),
+        question=OuterRef("question"),
+        first_shown_at__lte=OuterRef("given_at"),
+    )
+    events = AnswerEvent.objects.annotate(
+        copied_from=F("merge__duplicate__key"), after_guess=Exists(guessed)
+    )
     fields = ["question", "state", "value", "source", "is_undo", "given_at", "copied_from"]
-    for name, event in _by_pseudonym(pseudonyms, events, fields):
+    for name, event in _by_pseudonym(pseudonyms, events, [*fields, "after_guess"]):
         question = by_id[event.question]
         yield [
             *[name, question.key, event.state, _written(question, event.value), event.source],
             *[_yes_no(event.is_undo), _utc(event.given_at), event.copied_from],
+            _yes_no(event.after_guess and event.source == Source.PORTAL),
         ]
+
+
+def prompted(pseudonyms: Pseudonyms, asked: Sequence[Question]) -> Rows:
+    yield [*COLUMNS["prompted.csv"]]
+    echoes = prompted_answers(asked)
+    for name, answer in _by_pseudonym(pseudonyms, echoes, ["question__key", "shown_at"]):
+        yield [name, answer.question__key, _utc(answer.shown_at)]
+
+
+def tips() -> Rows:
+    yield [*COLUMNS["tips.csv"]]
+    for tip in Tip.objects.order_by("pk"):
+        yield [tip.pk, tip.title, tip.text, tip.kind, tip.acts_on.value, _yes_no(tip.is_active)]
+
+
+def tip_marks(pseudonyms: Pseudonyms) -> Rows:
+    yield [*COLUMNS["tip_marks.csv"]]
+    for name, mark in _by_pseudonym(pseudonyms, marks.exportable(), ["tip", "state", "marked_at"]):
+        yield [name, mark.tip, mark.state, _utc(mark.marked_at)]
 
 
 def showings(pseudonyms: Pseudonyms, asked: Sequence[Question]) -> Rows:

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from energyminder.datafolder import replacing
-from energyminder.exports import bundle
+from energyminder.exports import bundle, hours
 from energyminder.models import EXPORT_KEPT_FOR, Export, export_folder
 from households.queries import all_take_part
 from jobs.models import UNFINISHED, Status
@@ -16,9 +16,10 @@ def prepare(export: Export, *, now: datetime) -> None:
     """Write the export's file, and record whose data it holds."""
     export_folder().mkdir(mode=0o700, exist_ok=True)
     with replacing(export.path) as file:
-        export.households = bundle.write(file, now=now)
-    export.save(update_fields=["households"])
-    if not all_take_part(export.households):  # one left while it was being written
+        contents = bundle.write(file, now=now, hourly=export.hourly)
+    export.households, export.hourly_households = contents.households, contents.hourly_households
+    export.save(update_fields=["households", "hourly_households"])
+    if not _has_consent(export):  # one left while it was being written
         export.path.unlink()
 
 
@@ -29,9 +30,13 @@ def recent(*, now: datetime) -> QuerySet[Export]:
 
 
 def is_available(export: Export) -> bool:
-    """Say whether its file is ready, and all of its households still take part."""
+    """Say whether its file is ready, and all of its households still consent to it."""
     is_done = export.job.status == Status.DONE
-    return is_done and export.path.exists() and all_take_part(export.households)
+    return is_done and export.path.exists() and _has_consent(export)
+
+
+def _has_consent(export: Export) -> bool:
+    return all_take_part(export.households) and hours.all_still_share(export.hourly_households)
 
 
 def discard_unavailable(*, now: datetime) -> None:

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from common.pagination import page_of
 from common.refusals import show_refusal
-from energyminder.exports import operations, storage
+from energyminder.exports import hours, operations, storage
+from energyminder.exports.forms import ExportForm
 from energyminder.models import Disclosure
 from households.access import for_role, signed_in_user
 from households.models import Role
@@ -17,13 +18,16 @@ from modeling.analyses.queries import finished_analyses
 
 @for_role(Role.ANALYST)
 def exports(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
+    if request.method == "POST" and (form := ExportForm(request.POST)).is_valid():
+        hourly = form.cleaned_data["hourly"]
         with show_refusal(request):
-            operations.request_export(by=signed_in_user(request), now=timezone.now())
+            operations.request_export(by=signed_in_user(request), now=timezone.now(), hourly=hourly)
         return redirect("exports")
     live = live_context()
     newest = storage.recent(now=timezone.now()).first()
     context = {
+        "form": ExportForm(),
+        "why_no_hours": hours.obstacle(),
         "export": newest,
         "is_available": newest and storage.is_available(newest),
         "analysis": finished_analyses().first(),

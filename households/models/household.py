@@ -17,6 +17,8 @@ class ConsentText(models.Model):
     """One version of what households agree to. Never edited: the newest is offered."""
 
     text = models.TextField()
+    # The words in it that let analysts have hourly readings. Empty if it has none.
+    hours_clause = models.TextField(blank=True, default="")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -27,6 +27,7 @@ from questions.queries import open_questions
 from questions.starters import operations as starters
 from questions.starters.queries import starter_keys
 from tests.support import planted
+from tests.support.exports import table
 from tests.support.factories import (
     NOW,
     HouseholdFactory,
@@ -35,19 +36,6 @@ from tests.support.factories import (
     house,
     store_days,
 )
-
-
-@pytest.fixture
-def export(command, tmp_path):
-    def export(*options):
-        command("export", "--out", tmp_path / "study.zip", *options)
-        return ZipFile(io.BytesIO((tmp_path / "study.zip").read_bytes()))
-
-    return export
-
-
-def table(archive, name):
-    return pd.read_csv(archive.open(name), keep_default_na=False, dtype=str)
 
 
 def start_afresh():
@@ -112,7 +100,7 @@ def test_the_history_has_skips_and_revisions_and_the_codebook_every_column(expor
     ]
     described = table(archive, "codebook.csv").groupby("file").column.agg(list).to_dict()
     assert described == {name: list(table(archive, name)) for name in described}
-    assert len(described) == 14
+    assert len(described) == 17
 
 
 def test_no_order_in_any_file_follows_the_order_of_joining(export):
@@ -258,7 +246,8 @@ def test_aggregates_need_an_analysis_and_are_not_logged(export):
         export("--aggregates")
     planted.load()
     planted.analyze(trees=2)
-    assert sorted(export("--aggregates").namelist()) == [
+    names = export("--aggregates").namelist()
+    assert sorted(name for name in names if not name.startswith("figures/")) == [
         *["README.txt", "cutoffs.csv", "dependence.csv", "questions.csv", "report.html"],
         *["skill.csv", "summary.json"],
     ]

@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("households", "0014_day_view"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="consenttext",
+            name="hours_clause",
+            field=models.TextField(blank=True, default=""),
+        ),
+    ]
