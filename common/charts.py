@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from django.utils.translation import gettext as _
+
 Look = Literal[
     "bars",
     "other bars",
@@ -68,8 +70,9 @@ class Chart:
                 pairs = [
                     each if isinstance(each, tuple) else (None, None) for each in series.values
                 ]
-                columns.append([f"{series.label} (low)", *(low for low, _high in pairs)])
-                columns.append([f"{series.label} (high)", *(high for _low, high in pairs)])
+                named = {"series": series.label}
+                columns.append([_("%(series)s (low)") % named, *(low for low, _high in pairs)])
+                columns.append([_("%(series)s (high)") % named, *(high for _low, high in pairs)])
             else:
                 columns.append([series.label, *series.values])
         return [list(row) for row in zip(*columns, strict=True)]

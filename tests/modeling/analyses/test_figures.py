@@ -9,8 +9,10 @@ from matplotlib.figure import Figure
 from modeling.analyses import figures, files
 from modeling.analyses.report import Report
 from modeling.models import Analysis
+from questions.answering import operations as answering
 from questions.models import Question
 from tests.support import planted
+from tests.support.factories import NOW, QuestionFactory, neighbours
 
 TRICKY = "=$5 or $\\frac{6?</text><script>\x08&"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -48,6 +50,20 @@ def test_numbers_run_in_order_and_close_up_where_a_figure_is_absent(client, anal
     assert numbers(client.get(url).text, "Figure") == [*range(1, 11)]
     for name in ["gaps.csv", "dependence-4.svg", "cutoffs.pdf"]:
         assert client.get(f"{url}files/figure-{name}").status_code == 404
+
+
+def test_a_report_that_found_nothing_has_fewer_figures_and_draws_them(db):
+    questions = QuestionFactory.create_batch(4)
+    for place, home in enumerate(neighbours(range(10, 50))):
+        answering.answer(home, questions[place % 4], "1", now=NOW)
+    report = Report(planted.analyze(trees=2), public=True)
+
+    assert numbers(files.render_document(report), "Figure") == [*range(1, 7)]
+    drawn = dict(figures.all_files(report))
+    assert len(drawn) == 18
+    assert (
+        pd.read_csv(io.BytesIO(drawn["figure-answers.csv"])).Answers.isna().tolist() == [True] * 4
+    )
 
 
 def test_a_figures_data_is_the_analysis(db):
