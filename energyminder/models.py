@@ -27,6 +27,8 @@ class Export(JobRecord):
 
     requested_by = models.ForeignKey(User, models.SET_NULL, null=True)
     households = models.JSONField(default=list)  # whose data it holds
+    hourly = models.BooleanField(default=False)  # hourly readings were asked for
+    hourly_households = models.JSONField(default=list)  # whose hours it holds
 
     def __str__(self) -> str:
         return f"Export {self.pk}"
@@ -108,6 +110,7 @@ class Disclosure(models.Model):
     recipient = models.CharField(max_length=254)
     channel = models.CharField(max_length=10, choices=Channel)
     households = models.PositiveIntegerField()
+    hourly_households = models.PositiveIntegerField(default=0)  # those whose hours it held
     report_month = models.DateField(null=True)  # for home reports; None for an export
     disclosed_at = models.DateTimeField()
 

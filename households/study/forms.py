@@ -116,3 +116,21 @@ class ConsentTextForm(forms.Form):
         widget=forms.Textarea({"rows": 18}),
         help_text=_("One point on each line. A change applies to those who join from now on."),
     )
+    # Quoted and not ticked: a tick would outlast the words when the text is rewritten.
+    hours_clause = forms.CharField(
+        label=_("Its words on hourly readings"),
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text=_(
+            "Copy the words that let researchers have a home's readings hour by hour. "
+            "If this is empty, no export holds the hours of those who agree to this text."
+        ),
+    )
+
+    def clean_hours_clause(self) -> str:
+        clause = " ".join(self.cleaned_data["hours_clause"].split())
+        if clause not in " ".join(self.cleaned_data.get("text", clause).split()):
+            raise ValidationError(
+                _("These words are not in the consent text. Copy them exactly, or empty this box.")
+            )
+        return clause

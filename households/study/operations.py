@@ -15,10 +15,11 @@ from households.queries import current_consent_text, current_study, locked_study
 CLOSED = gettext_lazy("The study is closed, and its data and audits no longer change.")
 
 
-def save_consent_text(text: str, *, now: datetime) -> None:
+def save_consent_text(text: str, *, hours_clause: str = "", now: datetime) -> None:
     """Store the text as a new version if it differs, and note that an operator checked it."""
-    if text.splitlines() != current_consent_text().text.splitlines():
-        ConsentText.objects.create(text=text)
+    current = current_consent_text()
+    if (text.splitlines(), hours_clause) != (current.text.splitlines(), current.hours_clause):
+        ConsentText.objects.create(text=text, hours_clause=hours_clause)
     Study.objects.update(consent_checked_at=now)
 
 

@@ -34,10 +34,11 @@ def study_settings(request: HttpRequest, form_class: type[StudyForm]) -> HttpRes
 
 @for_role(Role.OPERATOR)
 def consent_text(request: HttpRequest) -> HttpResponse:
-    initial = {"text": queries.current_consent_text().text}
+    current = queries.current_consent_text()
+    initial = {"text": current.text, "hours_clause": current.hours_clause}
     form = ConsentTextForm(request.POST or None, initial=initial)
     if form.is_valid():
-        operations.save_consent_text(form.cleaned_data["text"], now=timezone.now())
+        operations.save_consent_text(**form.cleaned_data, now=timezone.now())
         return _saved(request, "consent_text")
     return render(request, "households/study/consent_text.html", {"form": form})
 

@@ -7,7 +7,7 @@ from statistics import median_low
 
 import numpy as np
 import pandas as pd
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.functional import cached_property
 
 import meters.queries
@@ -97,8 +97,8 @@ def read_curves(households: Sequence[int], last_day: date, progress: Progress) -
     return Curves(households, last_day, Weeks.of(hourly, period.start))
 
 
-def unprompted_answers(households: Sequence[int], asked: Sequence[Question]) -> pd.DataFrame:
-    """Return households × questions, without the answers first given after seeing a guess.
+def prompted_answers(asked: Sequence[Question]) -> QuerySet[Answer]:
+    """Return the answers first given after seeing a guess, with when that was as `shown_at`.
 
     Such an answer may be an echo of the guess, so no model trains on it.
     """
@@ -108,9 +108,15 @@ def unprompted_answers(households: Sequence[int], asked: Sequence[Question]) -> 
     said_before = AnswerEvent.objects.filter(
         **same_cell, value=OuterRef("value"), given_at__lt=OuterRef("shown_at")
     )
-    unprompted = given.alias(shown_at=Subquery(shown)).filter(
-        Q(shown_at__isnull=True) | Q(source=Source.IMPORT) | Exists(said_before)
+    return given.annotate(shown_at=Subquery(shown)).filter(
+        ~Exists(said_before), shown_at__isnull=False, source=Source.PORTAL
     )
+
+
+def unprompted_answers(households: Sequence[int], asked: Sequence[Question]) -> pd.DataFrame:
+    """Return households × questions, without the `prompted_answers`."""
+    given = Answer.objects.filter(question__in=asked, state=State.ANSWERED)
+    unprompted = given.exclude(pk__in=prompted_answers(asked).values("pk"))
     cells = unprompted.values_list("household", "question", "value").iterator(chunk_size=20_000)
     return answer_matrix(pd.Index(households), asked, cells)
 

@@ -32,7 +32,8 @@ def test_these_pages_ask_for_the_password(borrowed):
 def test_the_api_is_no_way_around(borrowed, api, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     HouseholdFactory()
-    file = f"/api/v1/exports/{borrowed.post('/api/v1/exports/').json()['id']}/file/"
+    asked = borrowed.post("/api/v1/exports/", content_type="application/json")
+    file = f"/api/v1/exports/{asked.json()['id']}/file/"
     run_job(Export.objects.get().job_id)
     refusal = borrowed.get(file)
     assert (refusal.status_code, Disclosure.objects.count()) == (403, 0)
