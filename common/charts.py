@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from django.utils.translation import gettext as _
+
 Look = Literal[
     "bars",
     "other bars",
@@ -58,3 +60,19 @@ class Chart:
             (label, values, place in self.gaps, place in self.marked)
             for place, (label, values) in enumerate(zip(self.labels, cells, strict=True))
         ]
+
+    @property
+    def table(self) -> list[list[object]]:
+        """Return a header and the rows for a file. Each end of a range has a column."""
+        columns: list[list[object]] = [[self.heading, *self.labels]]
+        for series in self.series:
+            if series.look == "range":
+                pairs = [
+                    each if isinstance(each, tuple) else (None, None) for each in series.values
+                ]
+                named = {"series": series.label}
+                columns.append([_("%(series)s (low)") % named, *(low for low, _high in pairs)])
+                columns.append([_("%(series)s (high)") % named, *(high for _low, high in pairs)])
+            else:
+                columns.append([series.label, *series.values])
+        return [list(row) for row in zip(*columns, strict=True)]
