@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("households", "0014_day_view"),
+        ("households", "0015_accent"),
     ]
 
     operations = [
