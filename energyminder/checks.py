@@ -17,6 +17,8 @@ from households.models.study import key_digest
 from households.queries import current_study
 
 SHORTEST_SECRET = 50
+OIDC_NEEDS = ["NAME", "ISSUER", "CLIENT_ID", "CLIENT_SECRET", "METER_CLAIM"]
+LONGEST_ISSUER = 200  # it is stored with each customer
 
 
 def check_environment(**kwargs: Any) -> list[checks.CheckMessage]:
@@ -33,14 +35,33 @@ def check_environment(**kwargs: Any) -> list[checks.CheckMessage]:
         problems.append("EMAIL_URL names no host.")
     if not all(_is_address(url, "http", "https") for url in settings.WEATHER_URLS.values()):
         problems.append("ENERGYMINDER_WEATHER_URL and its kin must look like https://example.org.")
+    if settings.OIDC:
+        problems.extend(_problems_of_sign_in())
     if unfinished_restore(settings.DATA_DIR).exists():
         problems.append("A restore was cut off. Run the same `restore` again.")
     return [checks.Error(problem) for problem in problems]
 
 
+def _problems_of_sign_in() -> Iterator[str]:
+    if missing := [f"ENERGYMINDER_OIDC_{name}" for name in OIDC_NEEDS if name not in settings.OIDC]:
+        yield f"The utility's sign-in also needs {', '.join(missing)}."
+    if (issuer := settings.OIDC.get("ISSUER")) and not _is_issuer(issuer):
+        yield (
+            "ENERGYMINDER_OIDC_ISSUER must look like https://login.example.org/customers, "
+            "without /.well-known/openid-configuration."
+        )
+
+
+def _is_issuer(url: str) -> bool:
+    """Say whether this can be a provider. Only one on this machine may do without TLS."""
+    is_local = _is_address(url, "http") and is_loopback(urlsplit(url).hostname or "")
+    is_plain = "/.well-known/" not in url and "?" not in url and len(url) <= LONGEST_ISSUER
+    return is_plain and (is_local or _is_address(url, "https"))
+
+
 def _is_address(url: str, *schemes: str) -> bool:
-    parts = urlsplit(url)
     try:
+        parts = urlsplit(url)
         return parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False

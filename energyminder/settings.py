@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.mfa",
+    "allauth.socialaccount",  # even if unused, so that every study has the same tables
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
@@ -184,7 +185,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "households.accounts.adapters.AccountAdapter"
+ACCOUNT_ADAPTER = "energyminder.sign_in.adapters.CustomerAdapter"
 ACCOUNT_FORMS = {
     "signup": "households.accounts.forms.SignupForm",
     "add_email": "households.accounts.forms.NewAddressForm",
@@ -199,10 +200,23 @@ ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_SESSION_REMEMBER = None
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
-ACCOUNT_RATE_LIMITS = {"download_data": "10/h/user"}
+ACCOUNT_RATE_LIMITS = {"download_data": "10/h/user", "ask_utility": "30/m/ip"}
 MFA_ADAPTER = "households.accounts.adapters.SecondFactorAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = not SENDS_MAIL  # then none can be confirmed
 MFA_TOTP_TOLERANCE = 1  # a code that turned while it was typed
+
+# The utility's own sign-in, by OpenID Connect. It is off while this is empty.
+
+OIDC = {
+    name: value
+    for name in ["NAME", "ISSUER", "CLIENT_ID", "CLIENT_SECRET", "METER_CLAIM", "SCOPES"]
+    if (value := env.str(f"ENERGYMINDER_OIDC_{name}", "").strip())
+}
+SOCIALACCOUNT_ADAPTER = "energyminder.sign_in.adapters.UtilityAdapter"
+SOCIALACCOUNT_AUTO_SIGNUP = False  # the form asks for consent
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = False  # an address never opens an existing account
+SOCIALACCOUNT_STORE_TOKENS = False
+SOCIALACCOUNT_REAUTHENTICATION_REQUIRED = True
 
 # API
 
@@ -268,6 +282,7 @@ TEMPLATES: list[dict[str, Any]] = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "households.middleware.study_context",
+                "energyminder.sign_in.context.utility_context",
             ],
             "builtins": ["django.templatetags.i18n", "energyminder.template_tags"],
         },

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from households.consent import operations as consent
 from households.models import Household
-from meters.models import Occupancy
+from meters.models import Meter, Occupancy
 from meters.occupancies import operations as occupancies
 from questions.answering.operations import move_imported
 from trials.participation import operations as participation
@@ -19,9 +19,23 @@ def start_occupancy(
     invitation = occupancies.find_invitation(code, household, address=address, now=now)
     with transaction.atomic():
         if surveyed := occupancies.redeem(invitation, household, moved_in=moved_in, now=now):
-            move_imported(away_from=surveyed, to=household)
-            participation.transfer_assignments(away_from=surveyed, to=household)
-            consent.take_over_survey_id(household, surveyed)
+            _take_over(surveyed, household)
+
+
+@transaction.atomic
+def start_without_code(
+    household: Household, meter: Meter, *, moved_in: date | None, now: datetime
+) -> None:
+    """Do the same for a meter that the utility's sign-in has named."""
+    if surveyed := occupancies.link_without_code(meter, household, moved_in=moved_in, now=now):
+        _take_over(surveyed, household)
+    consent.offer_code(household, "")
+
+
+def _take_over(surveyed: Household, household: Household) -> None:
+    move_imported(away_from=surveyed, to=household)
+    participation.transfer_assignments(away_from=surveyed, to=household)
+    consent.take_over_survey_id(household, surveyed)
 
 
 @transaction.atomic

@@ -20,15 +20,28 @@ from households.models import Role, Subscription, User
 PENDING_CODE = "pending_code"  # in the session, until there is a household to keep it
 
 
-class SignupForm(ConsentForm, allauth_forms.SignupForm):
+class JoiningForm(ConsentForm):
+    """What everyone is asked on signing up. It goes before one of allauth's forms."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = _("At least 8 characters, and not easy to guess.")
         if settings.SENDS_MAIL:
             label = _("Email me when my audit is ready, and about new questions at most weekly")
             self.fields["news"] = forms.BooleanField(label=label, required=False)
             label = _("Email me weekly tips or challenges, if my home is drawn for them")
             self.fields["trials"] = forms.BooleanField(label=label, required=False)
+
+    def custom_signup(self, request: HttpRequest, user: User) -> None:
+        consent.remember_code(self.record(user), request.session.pop(PENDING_CODE, ""))
+        for topic in (Subscription.Topic.NEWS, Subscription.Topic.TRIALS):
+            if self.cleaned_data.get(topic):
+                subscriptions.choose(user, topic, wanted=True)
+
+
+class SignupForm(JoiningForm, allauth_forms.SignupForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = _("At least 8 characters, and not easy to guess.")
 
     def try_save(self, request: HttpRequest) -> tuple[User | None, HttpResponse | None]:
         try:
@@ -38,12 +51,6 @@ class SignupForm(ConsentForm, allauth_forms.SignupForm):
                 raise
             # Another request has just taken the address. Asked again, the page sees that.
             return None, allauth_views.signup(request)
-
-    def custom_signup(self, request: HttpRequest, user: User) -> None:
-        consent.remember_code(self.record(user), request.session.pop(PENDING_CODE, ""))
-        for topic in (Subscription.Topic.NEWS, Subscription.Topic.TRIALS):
-            if self.cleaned_data.get(topic):
-                subscriptions.choose(user, topic, wanted=True)
 
 
 class NewAddressForm(allauth_forms.AddEmailForm):

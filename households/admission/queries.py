@@ -36,6 +36,6 @@ def revision() -> str:
 
 
 def _came_by_code_or_import() -> Q:
-    """Return that condition. Only a code or an imported survey gives a utility's meter."""
+    """Return that condition. Only a code, the utility's sign-in or a survey gives its meter."""
     at_a_meter = Household.objects.filter(occupancies__isnull=False)
     return Q(pk__in=at_a_meter) | ~Q(survey_id="")

@@ -71,12 +71,67 @@ def redeem(
     invitation: Invitation, household: Household, *, moved_in: date | None, now: datetime
 ) -> Household | None:
     """Start the occupancy. Return the imported household that turns out to be this one, if any."""
+    meter = _lock_for(household, invitation.meter)
+    deleted, _kinds = Invitation.objects.filter(pk=invitation.pk, code=invitation.code).delete()
+    if not deleted or _is_claimed(meter):
+        raise _unknown_code()
+    return _move_in(meter, household, moved_in=moved_in, now=now)
+
+
+@transaction.atomic
+def link_without_code(
+    meter: Meter, household: Household, *, moved_in: date | None, now: datetime
+) -> Household | None:
+    """Do as `redeem` does, for a meter that the utility says is this customer's."""
+    meter = _lock_for(household, meter)
+    if cause := why_not_without_code(meter, household):
+        raise ValidationError(cause)
+    Invitation.objects.filter(meter=meter).delete()
+    return _move_in(meter, household, moved_in=moved_in, now=now)
+
+
+def why_not_without_code(meter: Meter, household: Household) -> str:
+    """Return why the utility's word is not enough to link this meter, or "" if it is."""
+    if _is_claimed(meter):
+        return _(
+            "Another account has linked this meter. If that is someone in your home, share their "
+            "account. If not, tell the people who run the study."
+        )
+    if meter.occupancies.filter(household=household).exists():
+        # The utility can be slow to learn of a move.
+        return _(
+            "You have moved out of the home with this meter. If you live there again, ask the "
+            "people who run the study for a code."
+        )
+    if meter.cancelled_links.filter(household=household).exists():
+        return _(
+            "The people who run the study have removed your link to this meter. If it is yours, "
+            "ask them for a code."
+        )
+    is_erased = queries.erasures().filter(meter=meter, end=None).exists()
+    if is_erased and not Invitation.objects.filter(meter=meter).exists():
+        return _(
+            "The study no longer takes readings from this meter. To take part with it, ask the "
+            "people who run the study for a code."
+        )
+    return ""
+
+
+def _lock_for(household: Household, meter: Meter) -> Meter:
+    """Lock the meter, so that a code and a sign-in cannot both link it, and read it afresh."""
+    locked = Meter.objects.select_for_update(no_key=True).get(pk=meter.pk)
     if queries.current_occupancy(household):
         raise ValidationError(_("Your home already has a meter."))
-    deleted, _kinds = Invitation.objects.filter(pk=invitation.pk, code=invitation.code).delete()
-    if not deleted:
-        raise _unknown_code()
-    meter = invitation.meter
+    return locked
+
+
+def _is_claimed(meter: Meter) -> bool:
+    return Meter.objects.filter(queries.claimed(), pk=meter.pk).exists()
+
+
+def _move_in(
+    meter: Meter, household: Household, *, moved_in: date | None, now: datetime
+) -> Household | None:
     moved_in = max(filter(None, [moved_in, meter.moved_in]), default=None)
     erased_until = erasure.resume(meter, moved_in, now=now)
     if moved_in and moved_in <= queries.records_begin(today=now.date()):
@@ -163,6 +218,7 @@ def reopen_occupancy(occupancy: Occupancy) -> None:
 def cancel_occupancy(occupancy: Occupancy) -> None:
     """Delete an occupancy whose letter went astray. The meter's past goes to the next household."""
     Invitation.objects.filter(meter=occupancy.meter).delete()
+    occupancy.meter.cancelled_links.create(household=occupancy.household)
     occupancy.delete()
 
 
