@@ -42,6 +42,7 @@ urlpatterns = [
     path("account/", views.account, name="account"),
     path("account/", include([page for page in allauth_patterns if page.name in ACCOUNT_PAGES])),
     path("account/second-factor/", include("allauth.mfa.urls")),
+    path("", include("energyminder.sign_in.urls")),
     path("account/data/", privacy.own_data, name="own_data"),
     path("account/data/download/", privacy.download_own, name="download_own_data"),
     path("account/data/move/", privacy.move_out, name="move_out"),

@@ -9,6 +9,8 @@ for name in ["URL", "TIME_ZONE", "DEMO", "VERBOSE"]:
     os.environ.pop(f"ENERGYMINDER_{name}", None)
 for name in ["KEY", "SEARCH_URL", "ARCHIVE_URL", "FORECAST_URL"]:
     os.environ.pop(f"ENERGYMINDER_WEATHER_{name}", None)
+for name in [name for name in os.environ if name.startswith("ENERGYMINDER_OIDC_")]:
+    del os.environ[name]
 # A port of our own that never listens, so that no test can reach Open-Meteo.
 nowhere = socket.socket()
 nowhere.bind(("127.0.0.1", 0))

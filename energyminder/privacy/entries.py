@@ -160,6 +160,11 @@ class TokenRevoked(AccountEntry):
 
 
 @dataclass(frozen=True)
+class SignInDropped(AccountEntry):
+    """The utility's sign-in no longer opens an account."""
+
+
+@dataclass(frozen=True)
 class Factor(AccountEntry):
     """A second factor was added, used or removed."""
 
@@ -263,6 +268,7 @@ Known = (
     | NewAddress
     | AddressDropped
     | TokenRevoked
+    | SignInDropped
     | Factor
     | MailChoice
     | Consent

@@ -10,6 +10,7 @@ from typing import Any
 
 from allauth.account.models import EmailAddress, EmailConfirmation
 from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount, SocialToken
 from django.db.models import Model, QuerySet
 
 from audits.experiments.responses import answered_statements
@@ -134,6 +135,7 @@ OF_A_HOUSEHOLD = [
     PersonalTable(meter_models.SavedMapping, "owner", "table_descriptions"),
     PersonalTable(meter_models.TypedEntry, "household", "typed_readings"),
     PersonalTable(meter_models.Occupancy, "household", "linked_meters"),
+    PersonalTable(meter_models.CancelledLink, "household", "removed_links"),
     PersonalTable(meter_models.WrongCode, "household", "wrong_codes"),
     PersonalTable(tariff_models.Choice, "household", "tariffs_picked"),
     PersonalTable(
@@ -176,6 +178,8 @@ OF_AN_ACCOUNT = [
     PersonalTable(Subscription, "user", "email_choices"),
     PersonalTable(ApiToken, "user", "api_tokens", omit=["digest"]),
     PersonalTable(Authenticator, "user", "second_factors", omit=["data"]),
+    PersonalTable(SocialToken, "account__user", "utility_tokens", omit=["token", "token_secret"]),
+    PersonalTable(SocialAccount, "user", "utility_sign_in"),
     PersonalTable(EmailConfirmation, "email_address__user", "email_confirmations", omit=["key"]),
     PersonalTable(EmailAddress, "user", "email_addresses"),
     _work_done(question_models.Decision, "moderator", "decisions_made", "action", "decided_at"),

@@ -9,6 +9,7 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.db.models import Model
 from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
@@ -72,6 +73,11 @@ def note_dropped_address(instance: EmailAddress, **kwargs: Any) -> None:
 @receiver(pre_delete, sender=ApiToken)
 def note_revoked_token(instance: ApiToken, **kwargs: Any) -> None:
     append(entries.TokenRevoked(now(), account_of(instance.user), fingerprint(instance.digest)))
+
+
+@receiver(pre_delete, sender=SocialAccount)
+def note_dropped_sign_in(instance: SocialAccount, **kwargs: Any) -> None:
+    append(entries.SignInDropped(now(), account_of(instance.user)))
 
 
 @receiver(pre_save, sender=Authenticator)

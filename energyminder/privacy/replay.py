@@ -12,6 +12,7 @@ from itertools import product
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
@@ -193,6 +194,12 @@ def _revoke_token(entry: entries.TokenRevoked) -> None:
 
 
 @replay.register
+def _drop_sign_in(entry: entries.SignInDropped) -> None:
+    connected = SocialAccount.objects.filter(user__in=_users(entry.account))
+    connected.filter(date_joined__lte=entry.given_at).delete()
+
+
+@replay.register
 def _end_factor(entry: entries.Factor) -> None:
     for user in _users(entry.account):
         factors = Authenticator.objects.filter(user=user, type=entry.type)
@@ -203,6 +210,7 @@ def _end_factor(entry: entries.Factor) -> None:
             continue
         if entry.secret and entry.type == Authenticator.Type.TOTP:
             _require_a_reset(user)  # its password alone was no longer enough
+            SocialAccount.objects.filter(user=user).delete()  # nor was the utility's sign-in
         factors.delete()
 
 

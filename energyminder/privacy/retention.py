@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from allauth.socialaccount.models import SocialAccount
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -45,7 +46,7 @@ def purge(progress: Progress, *, now: datetime) -> None:
         writing.erase(source)
     _erase_households(progress)
     with transaction.atomic():
-        for model in (Import, Meter, Checkup, Export, Mailing):
+        for model in (Import, Meter, Checkup, Export, Mailing, SocialAccount):
             model._default_manager.all().delete()
         User.objects.exclude(pk__in=staff()).delete()
         # It has terms that rest on as few as two homes' answers.

@@ -39,6 +39,7 @@ ONLY_FOR_WRITING = {
     *["edit_change", "date_tip"],
     *["mailings", "print_reports", "reports_csv"],
     "same_as_starter",
+    "utility_meter",
     *["add_tariff", "add_prices", "edit_prices", "add_own_prices", "edit_own_prices"],
 }
 

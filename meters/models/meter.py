@@ -84,6 +84,16 @@ class Invitation(models.Model):
         return f"Invitation for meter {self.meter_id}"
 
 
+class CancelledLink(models.Model):
+    """A link that an operator removed, and that the utility's sign-in must not make again."""
+
+    household = models.ForeignKey(Household, models.CASCADE)
+    meter = models.ForeignKey(Meter, models.CASCADE, related_name="cancelled_links")
+
+    def __str__(self) -> str:
+        return f"Household {self.household_id} not at meter {self.meter_id}"
+
+
 class WrongCode(models.Model):
     """A failed guess, kept for as long as it counts against the limit."""
 

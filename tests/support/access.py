@@ -29,6 +29,13 @@ ROUTES = {
     "account_reauthenticate": (SIGNED_IN, []),
     "account_change_password": (SIGNED_IN, []),
     "account_set_password": (SIGNED_IN, []),
+    "account_utility_confirm": (SIGNED_IN, []),
+    # These are not found until the utility's sign-in is set up.
+    "account_utility": (set(), []),
+    "account_utility_callback": (set(), []),
+    "account_utility_disconnect": (set(), []),
+    "socialaccount_signup": (set(), []),
+    "utility_meter": (set(), []),
     "consent": (SIGNED_IN, []),
     "link_meter": (HOUSEHOLDS, []),
     "usage": (HOUSEHOLDS, []),

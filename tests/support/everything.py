@@ -11,6 +11,7 @@ import pandas as pd
 from allauth.account.models import EmailAddress, EmailConfirmation
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from allauth.socialaccount.models import SocialAccount
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
@@ -102,6 +103,7 @@ def _networks(owner):
 def _readings(owner):
     planted_days.store_curves({"SECRET-METER": [1337 / 30 / 24] * 24}, days=28)
     occupancy = house(owner, "SECRET-METER")
+    occupancy.meter.cancelled_links.create(household=owner)
     owner.wrongcode_set.create(address="127.0.0.9", tried_at=timezone.now())
     objects = {"meter": occupancy.meter_id, "occupancy": occupancy.pk}
     objects["entry"] = owner.typed_entries.create(day=date(2020, 1, 1), kwh=54321).pk
@@ -164,6 +166,8 @@ def _account(owner):
     tokens.issue(user, "A secret purpose", now=NOW)
     TOTP.activate(user, generate_totp_secret())
     RecoveryCodes.activate(user)
+    customer = SocialAccount.objects.create(user=user, provider="https://login.example", uid="c-1")
+    customer.socialtoken_set.create(token="never stored by the site")
     EmailConfirmation.create(EmailAddress.objects.create(user=user, email=user.email))
     subscription = user.subscriptions.create(topic="news", is_on=True)
     return {"token": user.api_tokens.get().pk, "subscription": subscription.pk}

@@ -26,6 +26,7 @@ from tests.support.pages import text_of
 # Rows that hang on a household's own meter or import, and are nobody's unless those are.
 NEVER_A_HOUSEHOLDS = {
     ("meters.Erasure", "meter__owner"),  # only the utility's meters are erased, linked or invited
+    ("meters.CancelledLink", "meter__owner"),
     ("meters.Invitation", "meter__owner"),
     ("meters.Occupancy", "meter__owner"),
     ("energyminder.MailingEntry", "meter__owner"),
