@@ -11,6 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from audits.audit.queries import audit_of, quick_audit_of
 from audits.costs import figures
+from audits.milestones import operations as milestones
 from audits.news import operations as news
 from audits.queries import page_revision
 from audits.summary.cards import cards_of
@@ -38,6 +39,7 @@ def audit(request: HttpRequest, household: Household) -> HttpResponse:
     context["summary"] = cards_of(household)
     context["has_own_readings"] = readings_of(household).has_own
     if explained and explained.cards:
+        milestones.note_audit_seen(household, request.session)
         context["worth"] = figures.of_cards(household, explained)
         context["tips"] = for_cards(household, [card.question for card in explained.cards])
     if result.audit and result.audit.cards:

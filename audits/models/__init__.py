@@ -1,6 +1,7 @@
 from audits.models.alerts import Alert
 from audits.models.comparison import Comparison, GroupFigures, GroupingQuestion, PeerFigures, Span
 from audits.models.experiments import ChoiceTask, Experiment, MemoryTask, Respondent
+from audits.models.milestones import Milestones
 from audits.models.news import Heard
 from audits.models.reports import EmailedReport
 from audits.models.savings import DatedChange, SavingsRun, SavingsSummary
@@ -18,6 +19,7 @@ __all__ = [
     "GroupingQuestion",
     "Heard",
     "MemoryTask",
+    "Milestones",
     "Needs",
     "PeerFigures",
     "Respondent",

@@ -1,0 +1,1 @@
+"""Recording that a household saw an audit, and that it came back."""
