@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from common.period import Period
 from common.progress import Progress
 from jobs.models import Lane
 from jobs.registry import job
@@ -15,7 +16,9 @@ from meters.usage import coverage
 from modeling.analyses import snapshots
 from modeling.methods.expost import cohort, missingness
 from modeling.methods.expost.findings import NotEnoughData
-from modeling.models import Analysis
+from modeling.models import Analysis, Snapshot
+from modeling.representativeness import operations as representativeness
+from modeling.representativeness.table import Group
 from questions.models import Origin
 
 LIBRARIES = ["energyminder", "numpy", "pandas", "scipy", "scikit-learn", "statsmodels", "shap"]
@@ -43,6 +46,8 @@ def run_analysis(progress: Progress, pk: int) -> None:
         analysis.save()
         return
 
+    _compare_with_all_meters(analysis.snapshot, list(homes.answers.index), analysis.period)
+
     # shap, statsmodels and scikit-learn cost seconds and 250 MB, which a page should not pay.
     from modeling.methods.expost.analysis import analyze
 
@@ -58,6 +63,14 @@ def run_analysis(progress: Progress, pk: int) -> None:
     analysis.gap_pattern = missingness.draw(homes)
     analysis.households, analysis.supported = findings.households, len(findings.supported)
     analysis.save()
+
+
+def _compare_with_all_meters(snapshot: Snapshot, rows: list[int], period: Period) -> None:
+    """Store the table of the homes in these rows of a snapshot, unless an earlier run has."""
+    if snapshot.sample is None:
+        analysed = {Group.ANALYSED: [snapshot.households[row] for row in rows]}
+        snapshot.sample = representativeness.compare(analysed, period).to_json()
+        snapshot.save(update_fields=["sample"])
 
 
 def _where_readings_are(homes: int) -> list[str]:

@@ -4,6 +4,7 @@ from modeling.models.forecasts import Backtest, NetworkRun
 from modeling.models.groups import Grouping, Membership
 from modeling.models.networks import ComparedQuestion, ModelComparison, ServingNetwork
 from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess
+from modeling.models.representativeness import SampleCheck
 from modeling.models.savings import ListedMeter, SavingsList
 from modeling.models.surveys import SurveyColumn, SurveyUpload
 
@@ -24,6 +25,7 @@ __all__ = [
     "Pattern",
     "PatternRun",
     "Publication",
+    "SampleCheck",
     "SavingsList",
     "ServingNetwork",
     "ShownGuess",

@@ -13,6 +13,7 @@ from common.period import Period
 from households.models import User
 from jobs.models import JobRecord
 from modeling.methods.expost.findings import Findings
+from modeling.representativeness.table import Table
 
 MAX_TREES = 2000
 MAX_SEED = 2**31 - 1
@@ -32,6 +33,8 @@ class Snapshot(models.Model):
     questions = models.JSONField()
     arrays = models.BinaryField()  # NumPy's .npz, without pickles
     taken_at = models.DateTimeField()
+    # A `Table` of the analysed homes beside all meters. It is kept here so that a repeat shares it.
+    sample = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return f"Snapshot {self.digest[:12]}"
@@ -101,3 +104,8 @@ class Analysis(JobRecord):
     @cached_property
     def findings(self) -> Findings:
         return cattrs.structure(self.results, Findings)
+
+    @cached_property
+    def representativeness(self) -> Table | None:
+        """Return its homes beside all of the utility's meters. An older analysis has none."""
+        return Table.from_json(self.snapshot.sample) if self.snapshot else None

@@ -87,6 +87,7 @@ class Publication(models.Model):
         BASELINES = "baselines"
         SAVINGS = "savings"
         REPORTS = "reports"
+        SAMPLES = "samples"
 
     # One of those, or "experiment" with its number.
     kind = models.CharField(max_length=20, choices=Kind, primary_key=True)

@@ -1,0 +1,1 @@
+"""The usage of those who take part, beside that of all the utility's meters."""
