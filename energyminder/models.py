@@ -115,6 +115,15 @@ class Disclosure(models.Model):
         return f"Disclosure at {self.disclosed_at}"
 
 
+class LetterDay(models.Model):
+    """A day on which invitation letters were printed or downloaded."""
+
+    day = models.DateField(unique=True)
+
+    def __str__(self) -> str:
+        return f"Letters on {self.day}"
+
+
 class Backup(models.Model):
     """A record that a backup was taken, for the status page."""
 

@@ -75,9 +75,16 @@ class Menu:
 
 def menu(roles: list[Role], path: str) -> Menu:
     """Return the sections for these roles, and the one that the path is in."""
-    sections = [Section(*section) for role, section in SECTIONS.items() if role in roles]
+    sections = [_section(role, roles) for role in SECTIONS if role in roles]
     matching = (each for each in sections if any(is_within(path, page) for page in each.pages))
     return Menu(sections, sections[0] if len(sections) == 1 else next(matching, None))
+
+
+def _section(role: Role, roles: list[Role]) -> Section:
+    """Return a role's section. Progress leads the operator's, or else the analyst's."""
+    title, pages = SECTIONS[role]
+    is_first = role == (Role.OPERATOR if Role.OPERATOR in roles else Role.ANALYST)
+    return Section(title, {"progress": _("Progress"), **pages} if is_first else pages)
 
 
 def is_within(path: str, page: str) -> bool:

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from energyminder import navigation
 from households.access import signed_in_user
 from households.accounts.forms import PENDING_CODE
-from households.models import Study
+from households.models import Role, Study
 from households.queries import current_study, household_of
 from meters.queries import current_occupancy
 
@@ -24,6 +24,8 @@ def home(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     if user.is_operator and current_study().state == Study.State.DRAFT:
         return redirect("checklist")
+    if Role.ANALYST in user.roles:
+        return redirect("progress")
     sections = navigation.menu(user.roles, request.path).sections
     return redirect(sections[0].start if sections else "usage")
 

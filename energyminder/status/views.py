@@ -9,11 +9,11 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from energyminder.models import Backup
+from energyminder.progress import funnel
 from energyminder.status.queries import check_services
 from households.access import for_role, has_role
 from households.admission.queries import waiting
 from households.models import Role
-from households.queries import participants
 from jobs import operations, queries, registry
 from jobs.models import Job
 from jobs.relay import RevisionConsumer
@@ -29,7 +29,8 @@ def status(request: HttpRequest) -> HttpResponse:
     context = {
         "checks": found,
         "faults": sum(not check.is_well for check in found),
-        "participants": participants().count(),
+        "joined": funnel.joined().count(),
+        "imported": funnel.imported().count(),
         "waiting": waiting().count(),
         "has_held": held_imports().exists(),
         "codes": invitations().count(),

@@ -1,0 +1,1 @@
+"""How the study is going: the first page of operators and analysts."""
