@@ -15,6 +15,7 @@ from meters import queries as meter_queries
 
 MOST_SHOWN = 3
 TOO_LONG_HOURS = 48
+FEWEST_AT_A_STOP = 5  # a few homes stop anywhere, which says nothing about the step
 
 
 @dataclass(frozen=True)
@@ -114,5 +115,5 @@ def _for_homes(funnel: dict[Step, Stage]) -> Iterator[tuple[int, Advice]]:
     yield homes, Advice(_("Admit waiting homes"), reason % {"homes": grouped(homes)}, "admission")
 
     for step, (action, words, page, role) in AT_A_STOP.items():
-        homes = funnel[step].stopped_before
-        yield homes, Advice(str(action), words % {"homes": homes}, page, role)
+        if (homes := funnel[step].stopped_before) >= FEWEST_AT_A_STOP:
+            yield homes, Advice(str(action), words % {"homes": homes}, page, role)

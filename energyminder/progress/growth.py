@@ -59,8 +59,8 @@ def _measured(homes: int) -> list[tuple[int, str]]:
     *smaller, largest = sorted(r2)
     nearest = min(smaller, key=lambda size: abs(size - homes))
     words = _(
-        "In our tests on US homes, an audit with this many explained %(more)s%% of the "
-        "differences in use, against %(less)s%% with %(homes)s homes."
+        "In our tests on US homes that each answered many questions, an audit with this many "
+        "explained %(more)s%% of the differences in use, against %(less)s%% with %(homes)s homes."
     )
     shares = {"more": round(100 * r2[largest]), "less": round(100 * r2[nearest])}
     return [(largest, words % (shares | {"homes": nearest}))]

@@ -165,6 +165,17 @@ def test_the_number_of_queries_does_not_grow_with_the_homes(town, client, operat
     assert queries_for(client, "/progress/") == small
 
 
+def test_a_step_gets_advice_once_five_homes_stop_before_it(open_study, figures):
+    store_days({f"m{number}": 10 for number in range(5)})
+    occupancies.invite_unclaimed()
+    for number in range(4):
+        join(1, f"m{number}")
+    assert figures()["advice"] == []
+    join(1, "m4")
+    reason = "5 homes have linked their meters, but answered fewer than ten."
+    assert column(figures()["advice"], "reason") == [reason]
+
+
 def test_what_was_never_recorded_is_no_zero(open_study, client, analyst, figures):
     join(30, saw_audit=None, came_back=None)
     join(30, saw_audit=True, came_back=None)

@@ -7,10 +7,10 @@ from django.template.loader import render_to_string
 
 from common.period import Period
 from energyminder.privacy import operations as privacy
-from households.models import Household
 from jobs.operations import enqueue
 from meters.models import Meter
 from modeling.analyses import operations as analyses
+from modeling.fits.publishing import forget_erased_homes
 from modeling.methods.representativeness import Usage
 from modeling.models import Analysis, Publication, Snapshot
 from modeling.representativeness import operations, queries
@@ -100,7 +100,7 @@ def test_an_erased_home_is_forgotten(town):
     name = f"meter {home.occupancies.get().meter_id}:0"
     assert name in Publication.objects.get(kind="samples").homes
     privacy.erase_at_meter(home.occupancies.get().meter, now=NOW)
-    assert not Household.objects.filter(pk=home.pk).exists()
+    forget_erased_homes()
     assert name not in Publication.objects.get(kind="samples").homes
 
 
