@@ -11,7 +11,7 @@ from modeling.representativeness import operations, queries
 
 @job(
     _("Compare participants with all meters"),
-    Lane.LONG,
+    Lane.FITS,
     Schedule(every=60, when=unless_closed(lambda now: queries.is_outdated()), rest=Rest(times=20)),
 )
 def check_sample(progress: Progress) -> None:
