@@ -10,6 +10,7 @@ class SiteConfig(AppConfig):
         from audits.tips.starters import add_tips
         from energyminder import checks
         from energyminder.privacy import receivers  # noqa: F401 (it connects its receivers)
+        from energyminder.progress import receivers as progress_receivers  # noqa: F401 (likewise)
         from energyminder.setup.new_study import prepare_new_study
         from questions.starters.operations import starter_added
 

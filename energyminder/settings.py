@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "energyminder.server.body_limits.too_large_middleware",
     "energyminder.privacy.views.UnwritableLedgerMiddleware",
     "energyminder.setup.middleware.ClosedStudyMiddleware",
+    "audits.milestones.middleware.visit_middleware",
 ]
 ROOT_URLCONF = "energyminder.urls"
 

@@ -14,6 +14,7 @@ from energyminder.exports import views as exports
 from energyminder.joining import views as joining
 from energyminder.mailings import views as mailings
 from energyminder.privacy import views as privacy
+from energyminder.progress.views import progress
 from energyminder.setup import views as setup
 from energyminder.status import views as status
 from energyminder.weather import views as weather
@@ -56,6 +57,7 @@ urlpatterns = [
     path("join/<str:code>/", joining.join, name="join"),
     path("meter/", joining.link_meter, name="link_meter"),
     path("operate/links/<int:occupancy_id>/cancel/", joining.cancel_link, name="cancel_link"),
+    path("progress/", progress, name="progress"),
     path("operate/status/", status.status, name="status"),
     path("operate/jobs/<int:job_id>/cancel/", status.cancel_job, name="cancel_job"),
     path("operate/weather/", weather.weather, name="weather"),

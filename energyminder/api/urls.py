@@ -16,6 +16,7 @@ from audits.summary.api import MySummary
 from audits.tips.api import MyMark, MyTips
 from audits.usage.api import MyHistory, MyUsage
 from energyminder.exports.api import Exports
+from energyminder.progress.api import StudyProgress
 from energyminder.weather.api import Weather
 from households.api import Me
 from meters.uploads.api import Feed
@@ -75,6 +76,7 @@ urlpatterns = [
     path("day/guesses/<int:question_id>/", MyReaction.as_view(), name="react"),
     path("tips/", MyTips.as_view(), name="tips"),
     path("tips/<int:tip_id>/", MyMark.as_view(), name="mark_tip"),
+    path("progress/", StudyProgress.as_view(), name="progress"),
     path("forecasts/", Forecasts.as_view(), name="forecasts"),
     path("patterns/", Patterns.as_view(), name="patterns"),
     path("patterns/networks/", Networks.as_view(), name="networks"),

@@ -65,6 +65,7 @@ def write(file: IO[bytes], *, now: datetime, progress: Progress = lambda share: 
 
         described = rows.questions(asked, [latest, first])
         archive.writestr("questions.csv", writing.to_csv(described))
+        archive.writestr("mailings.csv", writing.to_csv(rows.mailings()))
         archive.writestr("weather.csv", writing.to_csv(rows.weather()))
         tariffs = TariffSerializer(tariff_queries.of_the_study(), many=True)
         archive.writestr("tariffs.json", json.dumps(tariffs.data, indent=2))

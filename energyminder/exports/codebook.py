@@ -15,6 +15,15 @@ COLUMNS = {
     "households.csv": {
         "household": (PSEUDONYM, ""),
         "admitted": ("Whether it enters the study's comparisons, models and results", "yes|no"),
+        "joined": ("Whether it has a login. If not, the next four are empty", "yes|no"),
+        "linked": ("Whether it has linked a meter, or added its own readings", "yes|no"),
+        "answered_ten": ("Whether it has ten answers that were not imported", "yes|no"),
+        "saw_audit": ("Whether it has seen an audit. Empty if unknown", "yes|no"),
+        "came_back": ("Whether it visited on a day after it joined. Empty if unknown", "yes|no"),
+    },
+    "mailings.csv": {
+        "day": ("A day on which a mailing was printed or downloaded", "date"),
+        "kind": ("Invitation letters or home reports", "letters|reports"),
     },
     "usage.csv": {
         "meter": (PSEUDONYM, ""),

@@ -17,6 +17,7 @@ from django.utils.timezone import localdate
 from audits.experiments import queries as experiment_queries
 from audits.experiments import responses
 from energyminder.exports.codebook import COLUMNS
+from energyminder.progress import activity, funnel
 from households.admission.queries import admitted
 from households.mail.sending import DeliveryStatus
 from households.queries import current_study
@@ -46,10 +47,20 @@ Pseudonyms = Mapping[int, str]  # by household
 
 
 def households(pseudonyms: Pseudonyms) -> Rows:
-    yield ["household", "admitted"]
+    yield [*COLUMNS["households.csv"]]
+    journeys = funnel.journeys()
     counted = set(admitted().values_list("pk", flat=True))
     for household, name in pseudonyms.items():
-        yield [name, _yes_no(household in counted)]
+        journey = journeys.get(household)
+        steps = [journey and getattr(journey, step) for step in funnel.AFTER_JOINING]
+        flags = [household in counted, journey is not None, *steps]
+        yield [name, *(None if flag is None else _yes_no(flag) for flag in flags)]
+
+
+def mailings() -> Rows:
+    yield [*COLUMNS["mailings.csv"]]
+    days = {"letters": activity.letter_days(), "reports": activity.report_days()}
+    yield from sorted([day, kind] for kind in days for day in days[kind])
 
 
 def memory_tasks(pseudonyms: Pseudonyms) -> Rows:

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.tables.writing import to_csv
@@ -17,6 +18,7 @@ from households.queries import absolute_url, current_study
 from meters import queries
 from meters.invitations.forms import BatchForm, LetterForm
 from meters.invitations.qr import QrCode, qr_code
+from meters.invitations.signals import letters_taken
 from meters.models import Invitation
 from meters.occupancies import operations as occupancies
 
@@ -89,6 +91,8 @@ def sheets(request: HttpRequest) -> HttpResponse:
     # Codes that were issued since may have joined the batch.
     _header, *rows = queries.mailing_rows(chosen[: 2 * LETTERS_IN_A_BATCH], request)
     letters = [PrintedLetter(*row) for row in rows]
+    if letters:
+        letters_taken.send(Invitation, now=timezone.now())
     context = {"letters": letters, "text": _text(), "address": absolute_url("/", request)}
     return render(request, "meters/invitations/sheets.html", context)
 
@@ -98,6 +102,8 @@ def sheets(request: HttpRequest) -> HttpResponse:
 def spreadsheet(request: HttpRequest) -> HttpResponse:
     """Return every working code as a CSV file, for a mail merge."""
     rows = queries.mailing_rows(queries.invitations(), request)
+    if queries.invitations().exists():
+        letters_taken.send(Invitation, now=timezone.now())
     attachment = {"Content-Disposition": 'attachment; filename="letters.csv"'}
     return HttpResponse(to_csv(rows), content_type="text/csv", headers=attachment)
 

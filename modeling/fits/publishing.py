@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Count, Exists, F, OuterRef
 from django.utils import timezone
 
 from common.set_history import Selector, SetHistory
@@ -43,6 +43,12 @@ def occupancy_names() -> dict[int, str]:
     newest_first = Occupancy.objects.annotate(is_later=is_later).order_by("-pk")
     rows = newest_first.values_list("household", "meter", "start", "is_later")
     return {pk: f"{meter}:{start if later and start else ''}" for pk, meter, start, later in rows}
+
+
+def meter_names() -> dict[int, str]:
+    """Name each of the utility's meters. An erasure renames one, so that its past is forgotten."""
+    meters = Meter.objects.filter(owner=None).order_by("pk").values_list("pk")
+    return {pk: f"meter {pk}:{erasures}" for pk, erasures in meters.annotate(Count("erasures"))}
 
 
 def with_history(
@@ -102,5 +108,6 @@ def _known_homes() -> set[int | str]:
     return {
         *Household.objects.values_list("pk", flat=True),
         *occupancy_names().values(),
+        *meter_names().values(),
         *(f"{meter}:" for meter in vacant.values_list("pk", flat=True)),
     }

@@ -135,7 +135,8 @@ function draw(holder) {
     // A time belongs at the start of its bar, where a band begins too.
     names.afterFit = (axis) => (axis.options.ticks.labelOffset = -axis.width / labels.length / 2);
   }
-  const amounts = { beginAtZero: !looks.includes("other dots"), display: !spec.horizontal, border: { display: false }, ticks: { maxTicksLimit: 5 }, title: { display: true, text: spec.unit } };
+  const isWhole = spec.series.every(({ values }) => values.every(Number.isInteger));
+  const amounts = { beginAtZero: !looks.includes("other dots"), display: !spec.horizontal, border: { display: false }, ticks: { maxTicksLimit: 5, precision: isWhole ? 0 : undefined }, title: { display: true, text: spec.unit } };
   return new Chart(holder.querySelector("canvas"), {
     type: "bar",
     data: { labels, datasets: spec.series.map((series) => dataset(series, spec)) },

@@ -33,6 +33,7 @@ PAGES = {
         "/moderate/add/": "Add",
     },
     "Analyst": {
+        "/progress/": "What would help most now",
         "/models/": "Cross-validated",
         "/forecasts/": "The next day",
         "/routing/": "Reach 100%",

@@ -102,6 +102,7 @@ ROUTES = {
     **dict.fromkeys(
         ["experiment", "act_on_experiment", "v1:experiment-detail"], (ANALYSTS, ["experiment"])
     ),
+    "progress": (ANALYSTS, []),
     "forecasts": (ANALYSTS, []),
     "forecast_network": (ANALYSTS, []),
     "cancel_forecast_network": (ANALYSTS, []),
@@ -217,6 +218,7 @@ ROUTES = {
     "v1:savings-detail": (ANALYSTS, ["savings list"]),
     "v1:tips": (HOUSEHOLDS, []),
     "v1:mark_tip": (HOUSEHOLDS, ["tip"]),
+    "v1:progress": (ANALYSTS, []),
     "v1:forecasts": (ANALYSTS, []),
     "v1:patterns": (ANALYSTS, []),
     "v1:networks": (ANALYSTS, []),

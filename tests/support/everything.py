@@ -15,7 +15,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from audits.experiments import operations as experiments
-from audits.models import EmailedReport, Experiment, Tip
+from audits.models import EmailedReport, Experiment, Milestones, Tip
 from audits.news import operations as news
 from audits.savings import preparing as savings
 from energyminder.exports.operations import request_export
@@ -144,6 +144,7 @@ def _advice(owner):
     tip = Tip.objects.create(title="A tip", question=guessed, answers=[1])
     owner.tipmark_set.create(tip=tip, state="done", marked_at=NOW)
     news.note_audit_seen(owner)
+    Milestones.objects.create(household=owner, saw_audit=True)
     grouping = planted_groups.grouping_of([owner])
     trial = planted_groups.started(name="A secret hypothesis")
     arm = trial.arms.last()

@@ -112,7 +112,7 @@ def test_the_history_has_skips_and_revisions_and_the_codebook_every_column(expor
     ]
     described = table(archive, "codebook.csv").groupby("file").column.agg(list).to_dict()
     assert described == {name: list(table(archive, name)) for name in described}
-    assert len(described) == 14
+    assert len(described) == 15
 
 
 def test_no_order_in_any_file_follows_the_order_of_joining(export):

@@ -82,7 +82,7 @@ def test_a_mail_server_that_is_down_gets_a_sentence(client, db, settings):
 def test_createsuperuser_makes_an_operator_who_may_also_take_part(client, command):
     command("createsuperuser", "--noinput", "--email", "first@example.org")
     client.force_login(User.objects.get(is_operator=True))
-    assert client.get("/").url == "/operate/status/"
+    assert client.get("/").url == "/progress/"
     client.post(
         "/consent/", {"consent": "on", "version": household_queries.current_consent_text().pk}
     )
