@@ -82,6 +82,7 @@ def write(
 
         described = rows.questions(asked, [latest, first])
         archive.writestr("questions.csv", writing.to_csv(described))
+        archive.writestr("mailings.csv", writing.to_csv(rows.mailings()))
         archive.writestr("weather.csv", writing.to_csv(rows.weather()))
         archive.writestr("tips.csv", writing.to_csv(rows.tips()))
         tariffs = TariffSerializer(tariff_queries.of_the_study(), many=True)

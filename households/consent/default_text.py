@@ -24,7 +24,8 @@ HOURS_CLAUSE = _(
 )
 _RIGHTS = _(
     "You can skip any question and change any answer. We keep a record of changes, "
-    "and of when each question was shown and answered.\n"
+    "of when each question was shown and answered, and of whether you have seen your audit and "
+    "come back.\n"
     "Taking part is your choice. Under Account you can download your data, withdraw, or delete "
     "it all, at any time. Otherwise it is erased a set time after the study closes."
 )

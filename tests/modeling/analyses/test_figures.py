@@ -35,7 +35,7 @@ def test_numbers_run_in_order_and_close_up_where_a_figure_is_absent(client, anal
     public = files.render_document(Report(analysis, public=True))
 
     assert numbers(page, "Figure") == [*range(1, 12)]
-    assert numbers(page, "Table") == numbers(public, "Table") == [1, 2, 3]
+    assert numbers(page, "Table") == numbers(public, "Table") == [1, 2, 3, 4]
     assert captions(document, "Figure") == captions(page, "Figure")
     assert numbers(public, "Figure") == [*range(1, 11)]
     assert captions(public, "Figure")[0] == ("1", "Answers to each question")
