@@ -189,15 +189,18 @@ def test_what_was_never_recorded_is_no_zero(open_study, client, analyst, figures
 def test_taking_letters_records_the_day_once(open_study, client, operator, command):
     client.get("/operate/letters/letters.csv")
     assert not LetterDay.objects.exists()
-    store_days({"a": 10})
+    store_days({"a": 10, "b": 10})
     for take in [
         lambda: command("invite"),
         lambda: client.get("/operate/letters/letters.csv"),
-        lambda: client.get("/operate/letters/print/?first=a&last=a"),
+        lambda: client.get("/operate/letters/print/?first=a&last=b"),
     ]:
         LetterDay.objects.all().delete()
         take(), take()
         assert LetterDay.objects.get().day == timezone.now().date()
+    LetterDay.objects.all().delete()
+    client.get("/operate/letters/print/?first=a&last=a")
+    assert not LetterDay.objects.exists()
 
 
 def test_it_is_the_first_page_once_the_study_is_open(client, operator, command):
