@@ -24,8 +24,10 @@ DECIMALS = 5  # beyond these lies only the noise of how readings are packed
 
 def obstacle() -> str:
     """Return why no export may hold hours, or "" if one may."""
-    if sharing_hours().exists():
+    if households():
         return ""
+    if sharing_hours().exists():
+        return _("No home whose consent covers hourly readings has any.")
     if current_consent_text().hours_clause:
         return _(
             "No home has agreed to a consent text that covers hourly readings. "

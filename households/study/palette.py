@@ -6,10 +6,13 @@ from typing import NamedTuple
 DEFAULT_ACCENT = "#0b6b5d"
 FOR_TEXT, FOR_GRAPHICS = 4.5, 3
 STEPS = 100
-TOKENS = (
+ACCENT_TOKENS = (
     "--accent: {0.accent}; --accent-soft: {0.soft}; --on-accent: {0.on_accent}; "
     "--history: {0.history};"
 )
+# Orange stands for "more" beside the accent, so beside a warm accent blue takes its place.
+WARM_HUES, BLUE = range(-20, 65), "#2b5cc4"
+OPPOSITE_TOKENS = "--more: {0.accent}; --more-soft: {0.soft}; --more-bar: {0.history};"
 
 
 class Theme(NamedTuple):
@@ -33,16 +36,15 @@ class Palette(NamedTuple):
 
 def palette_of(colour: str, theme: Theme) -> Palette:
     """Return a colour's shades. It stays as it is, if it can be read."""
-    surface = theme.backgrounds[0]
-    soft = _mixed(_standing_out(colour, [surface], FOR_TEXT, theme), surface, theme.tint)
-    accent = _standing_out(colour, [*theme.backgrounds, soft], FOR_TEXT, theme)
+    surface, soft = theme.backgrounds[0], _soft(colour, theme)
+    accent = _standing_out(colour, [*theme.backgrounds, soft, _soft(BLUE, theme)], FOR_TEXT, theme)
     history = _standing_out(_mixed(accent, surface, 0.7), [surface], FOR_GRAPHICS, theme)
     return Palette(accent, soft, surface, history)
 
 
 def stylesheet(colour: str) -> str:
     """Return the CSS that puts a colour in the place of `base.css`'s accent."""
-    light, dark = (TOKENS.format(palette_of(colour, theme)) for theme in (LIGHT, DARK))
+    light, dark = (_tokens(colour, theme) for theme in (LIGHT, DARK))
     return (
         f":root {{ {light} }}\n"
         f"@media screen and (prefers-color-scheme: dark) {{ :root:not(.paper) {{ {dark} }} }}\n"
@@ -53,6 +55,23 @@ def contrast(first: str, second: str) -> float:
     """Return WCAG 2's contrast ratio, from 1 to 21."""
     darker, lighter = sorted(map(_luminance, [first, second]))
     return (lighter + 0.05) / (darker + 0.05)
+
+
+def _tokens(colour: str, theme: Theme) -> str:
+    tokens = ACCENT_TOKENS.format(palette_of(colour, theme))
+    if not _is_warm(colour):
+        return tokens
+    return f"{tokens} {OPPOSITE_TOKENS.format(palette_of(BLUE, theme))} --group-2: var(--raises);"
+
+
+def _is_warm(colour: str) -> bool:
+    hue, _lightness, saturation = rgb_to_hls(*_channels(colour))
+    return saturation > 0.15 and round(360 * hue + 180) % 360 - 180 in WARM_HUES
+
+
+def _soft(colour: str, theme: Theme) -> str:
+    surface = theme.backgrounds[0]
+    return _mixed(_standing_out(colour, [surface], FOR_TEXT, theme), surface, theme.tint)
 
 
 def _standing_out(colour: str, backgrounds: list[str], ratio: float, theme: Theme) -> str:

@@ -47,7 +47,7 @@ class Plot:
 
     chart: Chart
     title: str = ""  # only where the axes do not say what it is about
-    questions: Sequence[Row] = ()  # if each place is one
+    questions: Sequence[Row] = ()  # each place's, if it has one
 
     @property
     def height(self) -> float:
@@ -148,7 +148,9 @@ def figures_of(report: Report) -> dict[str, Figure]:
         figures["correlations"] = Plot(charts.correlations(strengths), questions=correlated)
     for place, row in enumerate(report.supported, start=1):
         if chart := row.dependence:
-            figures[f"dependence-{place}"] = Plot(chart, row.question.text)
+            figures[f"dependence-{place}"] = Plot(
+                chart, row.question.text, [row] * len(chart.labels)
+            )
     return figures
 
 

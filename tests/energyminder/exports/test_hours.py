@@ -124,6 +124,12 @@ def test_every_way_refuses_with_the_reason(
     assert not (tmp_path / "study.zip").exists()
 
 
+def test_consent_without_any_hours_is_refused_too(export):
+    HouseholdFactory(consent_text=ConsentText.objects.create(text="Hours.", hours_clause="Hours."))
+    with pytest.raises(CommandError, match="whose consent covers hourly readings has any"):
+        export("--hourly")
+
+
 def test_the_page_offers_hours_and_the_log_names_them(client, analyst, home):
     assert "Add hourly readings" in text_of(client.get("/exports/"))
     client.post("/exports/")

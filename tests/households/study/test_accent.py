@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from households.models import Study
 from households.queries import current_study
-from households.study.palette import DARK, LIGHT, contrast, palette_of
+from households.study.palette import DARK, LIGHT, contrast, palette_of, stylesheet
 from tests.support.factories import store_days
 from tests.support.pages import text_of
 
@@ -45,6 +45,20 @@ def test_any_accent_can_be_read_on_the_stylesheets_backgrounds(colour):
 def test_a_colour_that_can_be_read_stays_and_another_keeps_its_hue():
     assert palette_of("#003399", LIGHT).accent == "#003399"
     assert re.fullmatch(r"#(\w\w)(?:\1)00", palette_of("#ffff00", LIGHT).accent)
+
+
+@pytest.mark.parametrize(
+    ("colour", "is_warm"),
+    [
+        ("#c2570c", True),
+        ("#ffcc00", True),
+        ("#c8102e", True),
+        ("#003399", False),
+        ("#444444", False),
+    ],
+)
+def test_beside_a_warm_accent_more_is_blue(colour, is_warm):
+    assert ("--more: #2b5cc4;" in stylesheet(colour)) == is_warm
 
 
 @pytest.mark.parametrize(
