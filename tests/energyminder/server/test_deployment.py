@@ -48,6 +48,8 @@ def test_a_feed_reaches_a_socket_and_outlasts_a_killed_worker_and_restarts(tmp_p
     workers = service(site.running("work", "files", "quick"))
     session, token = site.python(SIGN_IN).split()
     web, trust = service(requests.Session()), ssl.create_default_context(cafile=root)
+    # The client reads and writes in two threads, which TLS 1.3's late session tickets can wedge.
+    trust.maximum_version = ssl.TLSVersion.TLSv1_2
     web.verify, web.trust_env = root, False
     web.headers["Authorization"] = f"Bearer {token}"
 

@@ -111,7 +111,7 @@ def test_a_home_that_signed_itself_up_counts_once_it_is_admitted(db, command, tm
     command("export", "--out", tmp_path / "study.zip")
     archive = ZipFile(tmp_path / "study.zip")
     homes = pd.read_csv(archive.open("households.csv"))
-    assert homes.to_numpy().tolist() == [[home.pseudonym, "no"]]
+    assert homes[["household", "admitted"]].to_numpy().tolist() == [[home.pseudonym, "no"]]
     Household.objects.update(admitted_at=NOW)
     assert sum(scored(trial).report.measured) == 1
 
