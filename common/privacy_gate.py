@@ -30,12 +30,17 @@ class AnonymitySet:
         if days < FINEST_DAYS:
             return None
         ascending = np.sort(kwh[~np.isnan(kwh)])
-        blends_in = np.flatnonzero(ascending <= MAX_SHARE * ascending.cumsum())
-        homes = int(blends_in[-1]) + 1 if blends_in.size else 0
+        homes = count_blending_in(ascending, MAX_SHARE)
         return cls(ascending[:homes]) if is_crowd(homes) else None
 
     def __len__(self) -> int:
         return len(self.kwh)
+
+
+def count_blending_in(ascending: NDArray[np.float64], share: float) -> int:
+    """Return how many of the smallest homes can stay, with none above this share of their total."""
+    blends_in = np.flatnonzero(ascending <= share * ascending.cumsum())
+    return int(blends_in[-1]) + 1 if blends_in.size else 0
 
 
 def is_crowd(homes: int) -> bool:

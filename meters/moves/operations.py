@@ -51,10 +51,9 @@ def import_moves(source: Source, dates: str, *, replace: bool, today: date) -> S
     listed = {meters[str(meter)]: day.date() for meter, day in latest.items()}
     with transaction.atomic():
         known = dict(Meter.objects.exclude(moved_in=None).values_list("pk", "moved_in"))
-        later = {pk: day for pk, day in listed.items() if day > (known.get(pk) or date.min)}
-        outdated = (
-            0 if replace else sum(day != known[pk] for pk, day in listed.items() if pk not in later)
-        )
+        before = {pk: known.get(pk) or date.min for pk in listed}
+        later = {pk: day for pk, day in listed.items() if day > before[pk]}
+        outdated = 0 if replace else sum(day < before[pk] for pk, day in listed.items())
         moved = [Meter(pk=pk, moved_in=day) for pk, day in (listed if replace else later).items()]
         Meter.objects.bulk_update(moved, ["moved_in"], batch_size=ROWS_IN_A_WRITE)
         voided = _void_codes(later)

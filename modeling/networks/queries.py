@@ -54,10 +54,13 @@ def summaries() -> list[dict[str, Any]]:
             **vars(each.comparison.training),
             "serving": serving.get(each.question_id),
             "models": [
-                {"model": str(model), **each.results["models"][model]["skill"]}
-                | {"accuracy_interval": scores.accuracy_interval}
-                | {"gain_interval": scores.gain_interval}
-                | {"explainers": list(map(pattern_queries.explainer_summary, scores.qualities))}
+                {
+                    "model": str(model),
+                    **vars(scores.skill),
+                    "accuracy_interval": scores.accuracy_interval,
+                    "gain_interval": scores.gain_interval,
+                    "explainers": list(map(pattern_queries.explainer_summary, scores.qualities)),
+                }
                 for model, scores in each.found.models.items()
             ],
         }

@@ -47,7 +47,7 @@ class Curves:
         rulings = meters.queries.rulings([self.households[place] for place in weeks.homes], period)
         return weeks.only(weeks.homes[rulings.admit(weeks.typical_days().sum(axis=1))])
 
-    @property
+    @cached_property
     def scored(self) -> Weeks:
         """Return the weeks of the households that may get a guess, admitted or not."""
         largest = MAX_TIMES_MEDIAN * np.median(self.training.typical_days().sum(axis=1))

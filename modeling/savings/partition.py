@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from common.arrays import Floats
-from common.privacy_gate import MAX_SHARE, MIN_HOMES
+from common.privacy_gate import MAX_SHARE, MIN_HOMES, count_blending_in
 from common.set_history import MIN_CHANGE
 
 MAX_SHARE_OF_A_CELL = 0.5
@@ -102,5 +102,4 @@ def _dominant(
     """Return the largest meters, until none is over that share of the rest or too few are left."""
     ascending = sorted(meters, key=lambda meter: listed[meter].kwh)
     kwh = np.array([listed[meter].kwh for meter in ascending])
-    blends_in = np.flatnonzero(kwh <= share * kwh.cumsum())
-    return set(ascending[max(blends_in.max(initial=-1) + 1, fewest - 1) :])
+    return set(ascending[max(count_blending_in(kwh, share), fewest - 1) :])
