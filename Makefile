@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 # Where PyTorch publishes its CPU builds.
 PIP_FIND_LINKS ?= https://download.pytorch.org/whl/cpu/torch/
 
-.PHONY: install neural demo test lint lock
+.PHONY: install neural demo test lint lock messages
 
 install: .venv/installed
 
@@ -30,6 +30,13 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs GNU gettext. Brings each catalogue up to date with the code, and compiles it.
+# NEW=it starts one for Italian.
+messages: install
+	$(BIN)/django-admin makemessages $(or $(NEW:%=--locale %),--all) --settings tests.settings --pythonpath . \
+		--add-location file --no-obsolete --no-wrap --ignore tests --ignore benchmarks --ignore data
+	cd energyminder && ../$(BIN)/django-admin compilemessages
 
 # Needs uv.
 lock:

@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from django.utils.text import capfirst
+from django.utils.translation import get_language_info, to_language
 
 from energyminder import datafolder
 from energyminder.addresses import is_loopback, shaped_like
@@ -76,6 +78,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "households.middleware.study_middleware",
+    "households.languages.middleware.language_middleware",
     "households.middleware.privacy_middleware",
     "energyminder.server.body_limits.too_large_middleware",
     "energyminder.privacy.views.UnwritableLedgerMiddleware",
@@ -296,7 +299,15 @@ WHITENOISE_USE_FINDERS = True
 # WhiteNoise reads files synchronously, which costs nothing at their size.
 warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
 
+# The language of the code and of commands. A page's comes from the study and the person.
 LANGUAGE_CODE = "en"
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+_translated = sorted(each.parts[-3] for each in LOCALE_PATHS[0].glob("*/LC_MESSAGES/django.mo"))
+LANGUAGES = [
+    (code, capfirst(get_language_info(code)["name_local"]))
+    for code in [LANGUAGE_CODE, *map(to_language, _translated)]
+]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = "UTC"
 NEW_STUDY_TIME_ZONE = env.str("ENERGYMINDER_TIME_ZONE", "")
 

@@ -9,7 +9,7 @@ from html import escape
 
 from django import template
 from django.conf import settings
-from django.template import Context
+from django.template import Context, defaultfilters
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.formats import get_format, number_format
@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from audits.audit.explanation import Explanation
 from common.charts import Chart, Value
-from common.formatting import grouped
+from common.formatting import DATE_PATTERNS, grouped
 from energyminder import navigation
 from energyminder.setup.middleware import can_open, can_post
 from households.mail import subscriptions
@@ -104,6 +104,12 @@ def percent(share: float) -> int:
 def share(number: float) -> str:
     """Format a share as the nearest percentage."""
     return _("%(percent)d%%") % {"percent": round(100 * number)}
+
+
+@register.filter(expects_localtime=True)
+def written(when: date | None, pattern: str) -> str:
+    """Format a date or a time by the reader's version of an English pattern."""
+    return defaultfilters.date(when, str(DATE_PATTERNS[pattern]))
 
 
 @register.filter

@@ -4,11 +4,13 @@ from django.urls import path, re_path
 
 from households.accounts import views as accounts
 from households.consent import views as consent
+from households.languages.views import choose_language
 from households.mail import views as mail
 from households.study import views as study
 
 urlpatterns = [
     path("consent/", consent.consent, name="consent"),
+    path("language/", choose_language, name="language"),
     path("account/tokens/", accounts.api_tokens, name="api_tokens"),
     path("account/tokens/<int:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
     path("account/mail/<str:topic>/", mail.subscribe, name="subscribe"),

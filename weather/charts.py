@@ -1,11 +1,11 @@
 """The operator's chart of the weather."""
 
 import numpy as np
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from common.arrays import Floats
 from common.charts import Chart, Series
+from common.formatting import written
 from common.period import Period
 from weather.daily import DailyWeather
 
@@ -15,7 +15,7 @@ def temperatures(weather: DailyWeather, period: Period) -> Chart:
     series = [Series(_("The day's mean"), "line", _plain(weather.on(period).temp_c))]
     if np.isfinite(normal := weather.normal(weather.temp_c, period)).all():
         series.append(Series(_("Normal"), "efficient", _plain(normal)))
-    labels = [date_format(day, "j M Y") for day in period.days]
+    labels = [written(day, "j M Y") for day in period.days]
     return Chart("weather", _("Day"), labels, series, unit="°C")
 
 

@@ -16,7 +16,7 @@ SIGNING_IN = ("account_", "mfa_")
 STILL_WRITABLE = {
     # A household's rights.
     *["download_own_data", "move_out", "withdraw_own", "delete_own"],
-    *["what_if", "subscribe", "unsubscribe", "api_tokens", "revoke_token", "demo"],
+    *["language", "what_if", "subscribe", "unsubscribe", "api_tokens", "revoke_token", "demo"],
     # Or an alert would lead the usage page until the purge.
     *["dismiss_alert", "v1:dismiss_alert"],
     # Analysts go on until the purge.

@@ -11,11 +11,14 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
+from common.formatting import active_language
 from households.accounts import operations
 from households.consent import operations as consent
 from households.consent.forms import ConsentForm
+from households.languages import operations as languages
 from households.mail import subscriptions
 from households.models import Role, Subscription, User
+from households.queries import current_study
 
 PENDING_CODE = "pending_code"  # in the session, until there is a household to keep it
 
@@ -33,6 +36,8 @@ class JoiningForm(ConsentForm):
 
     def custom_signup(self, request: HttpRequest, user: User) -> None:
         consent.remember_code(self.record(user), request.session.pop(PENDING_CODE, ""))
+        if len(current_study().languages) > 1:  # its confirmation may open in another browser
+            languages.remember(user, active_language())
         for topic in (Subscription.Topic.NEWS, Subscription.Topic.TRIALS):
             if self.cleaned_data.get(topic):
                 subscriptions.choose(user, topic, wanted=True)

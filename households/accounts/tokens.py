@@ -6,12 +6,13 @@ from datetime import date, datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
+from households.languages.queries import language_of
 from households.models import ApiToken, User
 
 MAX_TOKENS = 20
@@ -63,4 +64,5 @@ class BearerAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
         if (token := use(key, today=timezone.localdate())) is None:
             raise AuthenticationFailed(_("This token is unknown, or has been revoked."))
+        translation.activate(language_of(token.user))  # until the middleware ends the request
         return token.user, token

@@ -1,6 +1,7 @@
 from households.models.accounts import ApiToken, Role, Subscription, User
 from households.models.household import ConsentText, Household, Withdrawal
 from households.models.study import Logo, Study
+from households.models.translatable import Translatable, Wording
 
 __all__ = [
     "ApiToken",
@@ -10,6 +11,8 @@ __all__ = [
     "Role",
     "Study",
     "Subscription",
+    "Translatable",
     "User",
     "Withdrawal",
+    "Wording",
 ]

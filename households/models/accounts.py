@@ -43,6 +43,8 @@ class User(AbstractBaseUser):
     is_analyst = models.BooleanField(default=False)
     is_operator = models.BooleanField(default=False)
     joined_at = models.DateTimeField(default=timezone.now)
+    # Empty until a study has more than one, so that it can then start from the browser's.
+    language = models.CharField(max_length=10, blank=True)
 
     objects: ClassVar[UserManager] = UserManager()
     _password: str | None  # Django keeps a new password here until it is saved

@@ -9,6 +9,7 @@ from django.db import models
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
+from households.models.translatable import Translatable
 from households.study.palette import DEFAULT_ACCENT, LIGHT, Palette, palette_of
 
 DEFAULT_NAME = "EnergyMinder"
@@ -19,8 +20,10 @@ def key_digest() -> str:
     return salted_hmac("study", "", algorithm="sha256").hexdigest()
 
 
-class Study(models.Model):
-    """The one row of settings."""
+class Study(Translatable):
+    """The one row of settings. Its `language` is the study's main one."""
+
+    TRANSLATED = ("letter_text", "outside_factors")
 
     class State(models.TextChoices):
         DRAFT = "draft", _("Draft")
@@ -42,6 +45,7 @@ class Study(models.Model):
         blank=True,
         help_text=_("How households reach you, such as an email address or a phone number."),
     )
+    other_languages = models.JSONField(default=list, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     time_zone_locked = models.BooleanField(default=False)
     currency = models.CharField(_("currency symbol"), max_length=5, default="$")
@@ -96,6 +100,14 @@ class Study(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def languages(self) -> dict[str, str]:
+        """Return the study's languages with their own names, the main one first."""
+        names = dict(settings.LANGUAGES)
+        chosen = [code for code in (self.language, *self.other_languages) if code in names]
+        # A backup may come from a site with a catalogue that this one lacks.
+        return {code: names[code] for code in chosen or [settings.LANGUAGE_CODE]}
 
     @property
     def zone(self) -> ZoneInfo:

@@ -6,6 +6,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -13,6 +14,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from PIL import Image, ImageOps
 
+from households.languages.forms import TranslationFields
+from households.languages.operations import choose_for_study
 from households.models import Logo, Study
 from households.queries import current_study
 from households.study.palette import DEFAULT_ACCENT
@@ -62,6 +65,19 @@ class StudyForm(forms.ModelForm[Study]):
         choices=_zones,
         help_text=_("Days begin in this zone, so it is locked while readings are stored."),
     )
+    main_language = forms.ChoiceField(
+        label=_("Main language"),
+        required=False,
+        choices=settings.LANGUAGES,
+        help_text=_("For everyone whose own language the study does not offer."),
+    )
+    further_languages = forms.MultipleChoiceField(
+        label=_("Other languages"),
+        required=False,
+        choices=settings.LANGUAGES,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("A home is asked only the questions that have a wording in its language."),
+    )
     new_logo = forms.FileField(
         label=_("Logo"),
         required=False,
@@ -70,7 +86,15 @@ class StudyForm(forms.ModelForm[Study]):
     )
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
 
-    field_order = ["name", "contact", "new_logo", "remove_logo", "accent"]
+    field_order = [
+        "name",
+        "contact",
+        "main_language",
+        "further_languages",
+        "new_logo",
+        "remove_logo",
+        "accent",
+    ]
 
     class Meta:
         model = Study
@@ -96,6 +120,13 @@ class StudyForm(forms.ModelForm[Study]):
             del self.fields["retention_days"], self.fields["audit_method"]
         if not self.instance.logo_id:
             del self.fields["remove_logo"]
+        main, *further = self.instance.languages
+        self.initial.update(main_language=main, further_languages=further)
+        self.wordings = TranslationFields(self, self.instance)
+
+    def clean(self) -> None:
+        super().clean()
+        self.instance.translations = self.wordings.clean()
 
     def clean_accent(self) -> str:
         colour = self.cleaned_data["accent"].lower()
@@ -108,7 +139,10 @@ class StudyForm(forms.ModelForm[Study]):
     @transaction.atomic
     def apply(self) -> None:
         """Save only this form's fields, so that nothing else in the study's row is overwritten."""
-        self.instance.save(update_fields={*self.Meta.fields} & {*self.fields} - {"time_zone"})
+        own = {*self.Meta.fields} & {*self.fields} - {"time_zone"}
+        self.instance.save(update_fields=[*own, "translations"])
+        if main := self.cleaned_data["main_language"]:
+            choose_for_study(main, self.cleaned_data["further_languages"])
         if zone := self.cleaned_data["time_zone"]:
             # An import may have locked the zone since this form was read.
             Study.objects.filter(time_zone_locked=False).update(time_zone=zone)

@@ -5,13 +5,13 @@ from django.db.models import Avg, Count, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 import jobs.queries
 from common.charts import Chart, Series
+from common.formatting import written
 from common.pagination import page_of
 from common.period import Period
 from households.access import for_role
@@ -51,7 +51,7 @@ def data(request: HttpRequest) -> HttpResponse:
     if (checkup := Checkup.objects.first()) and checkup.last_day:
         days = Period.window_to(checkup.last_day, len(checkup.meters_by_day)).days
         series = [Series(_("Meters with readings"), "bars", checkup.meters_by_day)]
-        labels = [date_format(day, "j M") for day in days]
+        labels = [written(day, "j M") for day in days]
         context |= {
             "checkup": checkup,
             "is_behind": timezone.localdate() - checkup.last_day > tasks.STALE_AFTER,

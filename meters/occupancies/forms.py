@@ -5,9 +5,10 @@ from typing import Any
 
 from django import forms
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.timesince import timesince
 from django.utils.translation import gettext_lazy as _
+
+from common.formatting import written
 
 RECENTLY = timedelta(days=45)
 
@@ -55,7 +56,7 @@ class LinkMeterForm(forms.Form):
         """Ask whether the household lived there on this day, the first that could be its own."""
         self.first_day = first_day
         question = _("Did you already live in this home on %(day)s?")
-        self.fields["lived_here"].label = question % {"day": date_format(first_day, "j F Y")}
+        self.fields["lived_here"].label = question % {"day": written(first_day, "j F Y")}
 
     def clean(self) -> None:
         lived_here, moved_in = map(self.cleaned_data.get, ["lived_here", "moved_in"])

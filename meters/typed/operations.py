@@ -7,9 +7,10 @@ from typing import NamedTuple
 import pandas as pd
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils.formats import date_format, number_format
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from common.formatting import written
 from common.period import Period
 from households.models import Household
 from households.queries import current_study
@@ -89,7 +90,7 @@ def _check_bill(bill: TypedEntry, others: list[TypedEntry]) -> None:
     for other in others:
         if other.first_day and other.first_day < last and first < other.day:
             cause = _("This overlaps your bill up to %(day)s. Remove that one first.")
-            raise ValidationError(cause % {"day": date_format(other.day, "j F Y")})
+            raise ValidationError(cause % {"day": written(other.day, "j F Y")})
     _check_amount(bill.kwh, last - first)
 
 
@@ -106,7 +107,7 @@ def _check_reading(reading: TypedEntry, others: list[TypedEntry]) -> None:
                 "Check the number, or say that the meter is new."
             )
             other = earlier if later is reading else later
-            raise ValidationError(cause % {"day": date_format(other.day, "j F Y")})
+            raise ValidationError(cause % {"day": written(other.day, "j F Y")})
         _check_amount(later.kwh - earlier.kwh, later.day - earlier.day)
 
 
@@ -138,7 +139,7 @@ def _check_not_unusual(entry: TypedEntry, others: list[TypedEntry]) -> None:
             if usual > 0:
                 contrast = _("You usually use about %(usual)s.") % {"usual": _rounded(usual)}
             figures = {"kwh": _rounded(use.kwh), "rate": _rounded(use.kwh / days)}
-            figures |= {"day": date_format(use.start, "j F Y"), "contrast": contrast}
+            figures |= {"day": written(use.start, "j F Y"), "contrast": contrast}
             raise ValidationError(question, UNUSUAL, figures)
 
 

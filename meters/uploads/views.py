@@ -9,13 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone, translation
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from common.charts import Chart, Series
+from common.formatting import written
 from common.pagination import page_of
 from common.refusals import show_refusal
 from common.tables import limits
@@ -192,5 +192,5 @@ def _chart(usage: dict[str, Any]) -> Chart:
     series = [Series(_("Used"), "bars", usage["import_kwh"])]
     if any(usage["export_kwh"]):
         series.append(Series(_("Sent to the grid"), "other bars", usage["export_kwh"]))
-    labels = [date_format(date.fromisoformat(day), spelling) for day in usage["days"]]
+    labels = [written(date.fromisoformat(day), spelling) for day in usage["days"]]
     return Chart("preview", heading, labels, series, gaps=usage["gaps"])

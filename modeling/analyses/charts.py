@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import pandas as pd
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from common.charts import Chart, Series
+from common.formatting import written
 from modeling.analyses import labels
 from modeling.methods.expost.cohort import bar_width
 from modeling.methods.expost.findings import Band, Cutoff, Effect, Published
@@ -58,7 +58,7 @@ def questions_over_time(questions: Sequence[Question]) -> Chart:
     else:
         step, heading, dates = "MS", _("Month"), "M Y"
     counts = asked.sort_index().resample(step, label="left", closed="left").sum()
-    names = [date_format(day, dates) for day in counts.index]
+    names = [written(day, dates) for day in counts.index]
     series = Series(_("Questions"), "bars", counts.tolist())
     return Chart("asked", heading, names, [series], _("Questions"))
 

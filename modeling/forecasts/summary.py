@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from common.charts import Chart, Series
+from common.formatting import written
 from modeling.methods.forecast.results import Accuracy, Method, Score, Target, Verdict
 from modeling.methods.forecast_network.results import Assessment
 
@@ -85,7 +85,7 @@ class Section:
             Series(model.name, "bars", [_percent(each.model) for each in starts]),
             Series(rule.name, "average", [_percent(each.rule) for each in starts]),
         ]
-        labels = [date_format(each.start, "j M Y") for each in starts]
+        labels = [written(each.start, "j M Y") for each in starts]
         return Chart("typical", gettext("First day"), labels, series, gettext("Error, %"))
 
     def _row(self, accuracy: Accuracy) -> Row:

@@ -5,7 +5,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from households.models import Household
+from households.models import Household, Translatable
 from questions import categories
 
 
@@ -63,7 +63,9 @@ class Rule(models.TextChoices):
     OTHER = "other", _("Another reason")
 
 
-class Question(models.Model):
+class Question(Translatable):
+    TRANSLATED = ("text", "unit", "options", "why", "homes_if_yes", "homes_if_no")
+
     key = models.CharField(max_length=100, unique=True)
     text = models.CharField(_("question"), max_length=500)
     kind = models.CharField(_("kind of answer"), max_length=10, choices=Kind)

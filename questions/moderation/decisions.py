@@ -4,10 +4,10 @@ from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils.formats import date_format
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
+from common.formatting import written
 from households.models import User
 from questions.models import Decision, Question, Status
 
@@ -24,7 +24,7 @@ class AlreadyDecided(ValidationError):
         if last and last.moderator:
             details |= {
                 "who": last.moderator.email,
-                "when": date_format(localtime(last.decided_at), "j M, H:i"),
+                "when": written(localtime(last.decided_at).replace(tzinfo=None), "j M, H:i"),
                 "action": last.get_action_display(),
             }
             message = _(

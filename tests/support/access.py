@@ -13,6 +13,7 @@ EVERYONE = SIGNED_IN | {"visitor"}
 # name: who gets past the door, and the objects in its path
 ROUTES = {
     "home": (EVERYONE, []),
+    "language": (EVERYONE, []),
     "join": (EVERYONE, ["code"]),
     "account_signup": (EVERYONE, []),
     "account_login": (EVERYONE, []),

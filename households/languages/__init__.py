@@ -1,0 +1,1 @@
+"""The language that each person reads, and texts that have a wording in several."""

@@ -1,0 +1,28 @@
+"""Choosing the study's languages, and a person's."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.dispatch import Signal
+
+from households.models import Study, User
+from households.queries import locked_study
+
+# Sent with `languages`. What ships with the product, in apps that this one cannot import, then
+# takes its wordings from the catalogue.
+languages_chosen = Signal()
+
+
+@transaction.atomic
+def choose_for_study(main: str, others: Iterable[str] = ()) -> None:
+    """Set the study's languages. The wordings of one that is dropped are kept."""
+    study = locked_study()
+    study.make_original(main)
+    study.other_languages = sorted(set(others) - {main})
+    study.save(update_fields=["language", "other_languages", "translations", *Study.TRANSLATED])
+    languages_chosen.send(Study, languages=list(study.languages))
+
+
+def remember(user: User, language: str) -> None:
+    user.language = language
+    User.objects.filter(pk=user.pk).update(language=language)
