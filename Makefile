@@ -34,8 +34,7 @@ lint: install
 # Needs GNU gettext. Brings each catalogue up to date with the code, and compiles it.
 # NEW=it starts one for Italian.
 messages: install
-	$(BIN)/django-admin makemessages $(or $(NEW:%=--locale %),--all) --settings tests.settings --pythonpath . \
-		--add-location file --no-obsolete --no-wrap --ignore tests --ignore benchmarks --ignore data
+	$(BIN)/django-admin makemessages $(or $(NEW:%=--locale %),--all) --settings tests.settings --pythonpath .
 	cd energyminder && ../$(BIN)/django-admin compilemessages
 
 # Needs uv.

@@ -14,6 +14,18 @@ from common.formatting import active_language
 
 Wording = dict[str, Any]  # a field's name: its text, or its list of texts
 
+_shipped: set[str] = set()
+
+
+def shipped(text: str) -> str:
+    """Mark an English text that comes with the product and is stored with a study.
+
+    It is returned as it is. `makemessages` extracts it, without a context, so another use of the
+    same words with another meaning needs one.
+    """
+    _shipped.add(text)
+    return text
+
 
 class Translatable(models.Model):
     """A row whose own fields hold the original wording, and `translations` the others.
@@ -64,16 +76,14 @@ class Translatable(models.Model):
             setattr(self, name, value)
         self.language = language
 
-    def copy_shipped_translations(
-        self, languages: Collection[str], shipped: Collection[str]
-    ) -> bool:
+    def copy_shipped_translations(self, languages: Collection[str]) -> bool:
         """Add the catalogue's wording for languages that have none. Say whether any was added.
 
-        `shipped` has the texts that the catalogue translates, so a row that staff have rewritten
-        gets nothing. It is a copy, so that a later catalogue changes no question or consent.
+        Only a row whose texts are all `shipped` gets one, so not one that staff have rewritten.
+        It is a copy, so that a later catalogue changes no question or consent.
         """
         original = self.wordings[self.language]
-        if self.language != settings.LANGUAGE_CODE or not _texts_of(original) <= set(shipped):
+        if self.language != settings.LANGUAGE_CODE or not _texts_of(original) <= _shipped:
             return False
         missing = [language for language in languages if language not in self.wordings]
         for language in missing:
