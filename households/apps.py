@@ -5,4 +5,5 @@ class HouseholdsConfig(AppConfig):
     name = "households"
 
     def ready(self) -> None:
-        from households.accounts import receivers  # noqa: F401
+        import households.accounts.receivers
+        import households.consent.receivers  # noqa: F401

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from common.db import frozen_reads
 from common.request_cache import once_a_request
-from households.consent.default_text import DEFAULT_TEXT, HOURS_CLAUSE
+from households.consent.default_text import default_text
 from households.models import ConsentText, Household, Study, User
 
 LOCAL_URL = "http://127.0.0.1:8000"
@@ -37,10 +37,10 @@ def frozen_study() -> Iterator[None]:
 
 def current_consent_text() -> ConsentText:
     """Return the newest consent text. The first call stores the default one."""
-    newest = ConsentText.objects.order_by("pk").last()
-    return newest or ConsentText.objects.create(
-        text=str(DEFAULT_TEXT), hours_clause=str(HOURS_CLAUSE)
-    )
+    if (newest := ConsentText.objects.order_by("pk").last()) is None:
+        newest = default_text(current_study().languages)
+        newest.save()
+    return newest
 
 
 def participants() -> QuerySet[Household]:

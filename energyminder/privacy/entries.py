@@ -7,6 +7,7 @@ import hashlib
 from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date, datetime
+from types import SimpleNamespace
 
 Account = tuple[int, datetime]  # its number and when it joined, as a restore can reuse a number
 
@@ -19,6 +20,13 @@ def fingerprint(secret: str) -> str:
 def checksum(address: str) -> str:
     """Return a hash long enough to notice a change, and far too short to find the address by."""
     return fingerprint(address.lower())[:4]
+
+
+def wording_fingerprint(wording: SimpleNamespace | None) -> str:
+    """Recognise a consent text's wording by its words, as a restore can reuse its number."""
+    if wording is None:
+        return ""
+    return fingerprint(f"{wording.language}\n{wording.hours_clause}\n{wording.text}")
 
 
 @dataclass(frozen=True)
@@ -197,6 +205,7 @@ class Consent(HomeEntry):
     """A household withdrew, or consented again."""
 
     withdrawn_at: datetime | None  # None: given again
+    wording: str = ""  # the fingerprint of what it then agreed to. Earlier releases wrote none.
 
     @property
     def subject(self) -> Hashable:

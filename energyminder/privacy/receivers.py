@@ -109,7 +109,8 @@ def note_withdrawal(instance: Withdrawal, **kwargs: Any) -> None:
 def note_household(instance: Household, update_fields: Saved, **kwargs: Any) -> None:
     changed = _changes(instance, update_fields, "consented_at", "admitted_at")
     if "consented_at" in changed and instance.consented_at:
-        append(entries.Consent(now(), home_of(instance), None))
+        wording = entries.wording_fingerprint(instance.agreed_wording)
+        append(entries.Consent(now(), home_of(instance), None, wording))
     if "admitted_at" in changed and not instance.admitted_at:
         append(entries.Dismissal(now(), home_of(instance)))
 

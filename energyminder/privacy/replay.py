@@ -22,11 +22,11 @@ from django.db.models import F, Model, Q, QuerySet
 from energyminder.datafolder import secret_key
 from energyminder.joining import operations as joining
 from energyminder.privacy import entries, ledger, operations, retention
-from energyminder.privacy.entries import checksum, fingerprint
+from energyminder.privacy.entries import checksum, fingerprint, wording_fingerprint
 from energyminder.privacy.receivers import ANSWERS, secret_of
 from households.consent.operations import end_consent
 from households.mail import subscriptions
-from households.models import ApiToken, Household, Role, Study, User
+from households.models import ApiToken, ConsentText, Household, Role, Study, User
 from households.queries import current_study
 from meters.imports import operations as imports
 from meters.imports import writing
@@ -222,11 +222,38 @@ def _unsubscribe(entry: entries.MailChoice) -> None:
 
 
 @replay.register
-def _withdraw(entry: entries.Consent) -> None:
+def _end_or_replace_consent(entry: entries.Consent) -> None:
+    households = _households(entry.home)
     if entry.withdrawn_at:
-        households = _households(entry.home)
         for household in households.exclude(withdrawals__withdrawn_at=entry.withdrawn_at):
             end_consent(household, now=entry.withdrawn_at)
+    elif entry.wording:
+        for household in households.filter(consented_at__lt=entry.given_at):
+            if wording_fingerprint(household.agreed_wording) != entry.wording:
+                _replace_consent(household, entry)
+
+
+def _replace_consent(household: Household, entry: entries.Consent) -> None:
+    """Record the wording that a household agreed to later, unless that would share more.
+
+    If the backup lacks it, the household takes part with no text on record, so shares no hours.
+    """
+    text, language = _find_wording(entry.wording)
+    had_clause = household.agreed_wording and household.agreed_wording.hours_clause
+    if text and text.wording_for(language).hours_clause and not had_clause:
+        return
+    end_consent(household, now=entry.given_at)
+    Household.objects.filter(pk=household.pk).update(
+        consent_text=text, consent_language=language, consented_at=entry.given_at
+    )
+
+
+def _find_wording(wanted: str) -> tuple[ConsentText | None, str]:
+    for text in ConsentText.objects.order_by("-pk"):
+        for language in text.wordings:
+            if wording_fingerprint(text.wording_for(language)) == wanted:
+                return text, language
+    return None, ""
 
 
 @replay.register

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from households.consent.queries import languages_without_a_wording
 from households.models import Household, Study, User
 from households.models.study import DEFAULT_NAME
 from households.queries import staff
@@ -66,13 +67,19 @@ def _the_study(study: Study) -> list[Step]:
             f"{form}#id_price_per_kwh",
             is_optional=True,
         ),
-        Step(
-            _("Check the consent text"),
-            _("Show it to your privacy officer, and save it once you agree."),
-            study.consent_checked_at is not None,
-            reverse("consent_text"),
-        ),
+        _the_consent_text(study),
     ]
+
+
+def _the_consent_text(study: Study) -> Step:
+    hint = _("Show it to your privacy officer, and save it once you agree.")
+    if lacking := languages_without_a_wording():
+        hint = _(
+            "The text has no wording in: %(names)s. Those readers are shown another language, "
+            "and are told so."
+        ) % {"names": ", ".join(lacking)}
+    is_done = study.consent_checked_at is not None and not lacking
+    return Step(_("Check the consent text"), hint, is_done, reverse("consent_text"))
 
 
 def _the_site(study: Study, operator: User) -> list[Step]:

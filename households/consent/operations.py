@@ -9,9 +9,13 @@ from django.utils import timezone
 from households.models import ConsentText, Household, User
 
 
-def give_consent(user: User, text: ConsentText, *, now: datetime) -> Household:
-    """Record a user's consent, and return their household, which is made if need be."""
-    consent = {"consent_text": text, "consented_at": now}
+def give_consent(user: User, text: ConsentText, language: str = "", *, now: datetime) -> Household:
+    """Record a user's consent to the wording in `language`, or else to the original.
+
+    Return their household, which is made if need be.
+    """
+    language = language or text.language
+    consent = {"consent_text": text, "consent_language": language, "consented_at": now}
     return Household.objects.update_or_create(user=user, defaults=consent)[0]
 
 
@@ -38,7 +42,10 @@ def end_consent(household: Household, *, now: datetime) -> None:
     stored = Household.objects.select_for_update().get(pk=household.pk)
     if stored.consented_at:
         stored.withdrawals.create(
-            consent_text=stored.consent_text, consented_at=stored.consented_at, withdrawn_at=now
+            consent_text=stored.consent_text,
+            consent_language=stored.consent_language,
+            consented_at=stored.consented_at,
+            withdrawn_at=now,
         )
         Household.objects.filter(pk=stored.pk).update(consented_at=None)
 

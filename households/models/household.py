@@ -1,20 +1,28 @@
 """Households, and the record of their consent."""
 
 import secrets
+from types import SimpleNamespace
 
 from django.db import models
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django_stubs_ext.db.models import TypedModelMeta
 
 from households.models.accounts import User
+from households.models.translatable import Translatable
 
 
 def new_salt() -> str:
     return secrets.token_hex(8)
 
 
-class ConsentText(models.Model):
-    """One version of what households agree to. Never edited: the newest is offered."""
+class ConsentText(Translatable):
+    """One version of what households agree to. The newest is offered.
+
+    No wording is ever edited. Only the default text gains some, when a language is added.
+    """
+
+    TRANSLATED = ("text", "hours_clause")
 
     text = models.TextField()
     # The words in it that let analysts have hourly readings. Empty if it has none.
@@ -25,7 +33,22 @@ class ConsentText(models.Model):
         return f"Consent text, version {self.pk}"
 
 
-class Household(models.Model):
+class Agreement(models.Model):
+    """The version of the consent text that a household agreed to, and the wording that it read."""
+
+    # None when consent was given with a survey taken elsewhere.
+    consent_text = models.ForeignKey(ConsentText, models.PROTECT, null=True)
+    consent_language = models.CharField(max_length=10, blank=True, default="")
+
+    class Meta(TypedModelMeta):
+        abstract = True
+
+    @property
+    def agreed_wording(self) -> SimpleNamespace | None:
+        return self.consent_text.wording_for(self.consent_language) if self.consent_text else None
+
+
+class Household(Agreement):
     """A participant. One that came with an imported survey has no user."""
 
     user = models.OneToOneField(User, models.SET_NULL, null=True, related_name="household")
@@ -34,8 +57,6 @@ class Household(models.Model):
     pending_code = models.CharField(max_length=20, blank=True)
     offered_code = models.CharField(max_length=20, blank=True)  # from then until it is used
     consented_at = models.DateTimeField(null=True)  # None after a withdrawal, which keeps it
-    # None when consent was given with a survey taken elsewhere.
-    consent_text = models.ForeignKey(ConsentText, models.PROTECT, null=True)
     # By an operator. A household that came by code or import needs no admission.
     admitted_at = models.DateTimeField(null=True)
     # A restore can give out a number again. Empty where the pseudonym is older than this field.
@@ -60,11 +81,10 @@ class Household(models.Model):
         return f"home_{keyed.hexdigest()[:16]}"
 
 
-class Withdrawal(models.Model):
+class Withdrawal(Agreement):
     """A consent that has ended: the record that the study could use the data until then."""
 
     household = models.ForeignKey(Household, models.CASCADE, related_name="withdrawals")
-    consent_text = models.ForeignKey(ConsentText, models.PROTECT, null=True)
     consented_at = models.DateTimeField()
     withdrawn_at = models.DateTimeField()
 

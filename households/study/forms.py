@@ -1,4 +1,4 @@
-"""The forms for the study's settings, logo and consent text."""
+"""The form for the study's settings and logo."""
 
 import hashlib
 import io
@@ -148,30 +148,3 @@ class StudyForm(forms.ModelForm[Study]):
             Study.objects.filter(time_zone_locked=False).update(time_zone=zone)
         if self.cleaned_data["new_logo"] or self.cleaned_data.get("remove_logo"):
             replace_logo(self.cleaned_data["new_logo"])
-
-
-class ConsentTextForm(forms.Form):
-    text = forms.CharField(
-        label=_("Consent text"),
-        max_length=5000,
-        widget=forms.Textarea({"rows": 18}),
-        help_text=_("One point on each line. A change applies to those who join from now on."),
-    )
-    # Quoted and not ticked: a tick would outlast the words when the text is rewritten.
-    hours_clause = forms.CharField(
-        label=_("Its words on hourly readings"),
-        required=False,
-        widget=forms.Textarea({"rows": 3}),
-        help_text=_(
-            "Copy the words that let researchers have a home's readings hour by hour. "
-            "If this is empty, no export holds the hours of those who agree to this text."
-        ),
-    )
-
-    def clean_hours_clause(self) -> str:
-        clause = " ".join(self.cleaned_data["hours_clause"].split())
-        if clause not in " ".join(self.cleaned_data.get("text", clause).split()):
-            raise ValidationError(
-                _("These words are not in the consent text. Copy them exactly, or empty this box.")
-            )
-        return clause

@@ -1,6 +1,6 @@
 """Changing the study's state. It is a draft, then open, then closed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -9,18 +9,28 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from households.models import ConsentText, Study
+from households.models import ConsentText, Study, Wording
 from households.queries import current_consent_text, current_study, locked_study
 
 CLOSED = gettext_lazy("The study is closed, and its data and audits no longer change.")
 
 
-def save_consent_text(text: str, *, hours_clause: str = "", now: datetime) -> None:
-    """Store the text as a new version if it differs, and note that an operator checked it."""
-    current = current_consent_text()
-    if (text.splitlines(), hours_clause) != (current.text.splitlines(), current.hours_clause):
-        ConsentText.objects.create(text=text, hours_clause=hours_clause)
+def save_consent_text(wordings: Mapping[str, Wording], *, now: datetime) -> None:
+    """Store the wordings as a new version if any differs, and note that an operator checked them.
+
+    The first is the original, which is shown to those whose language has none.
+    """
+    current = current_consent_text().wordings
+    languages = {*wordings, *current_study().languages}
+    if any(_lines(wordings.get(each)) != _lines(current.get(each)) for each in languages):
+        (language, original), *others = wordings.items()
+        ConsentText.objects.create(**original, language=language, translations=dict(others))
     Study.objects.update(consent_checked_at=now)
+
+
+def _lines(wording: Wording | None) -> dict[str, list[str]]:
+    """Return a wording without its kind of line break, which a browser changes."""
+    return {name: text.splitlines() for name, text in (wording or {}).items()}
 
 
 @transaction.atomic

@@ -14,10 +14,12 @@ from django.views.decorators.http import require_POST
 from common.refusals import show_refusal
 from households import queries
 from households.access import for_role, signed_in_user
+from households.consent.editing import ConsentTextForm
+from households.consent.queries import languages_without_a_wording
 from households.mail import subscriptions
 from households.models import Logo, Role, Study
 from households.study import operations, palette
-from households.study.forms import ConsentTextForm, StudyForm
+from households.study.forms import StudyForm
 
 
 @for_role(Role.OPERATOR)
@@ -34,13 +36,15 @@ def study_settings(request: HttpRequest, form_class: type[StudyForm]) -> HttpRes
 
 @for_role(Role.OPERATOR)
 def consent_text(request: HttpRequest) -> HttpResponse:
-    current = queries.current_consent_text()
-    initial = {"text": current.text, "hours_clause": current.hours_clause}
-    form = ConsentTextForm(request.POST or None, initial=initial)
+    form = ConsentTextForm(request.POST or None, current=queries.current_consent_text())
     if form.is_valid():
-        operations.save_consent_text(**form.cleaned_data, now=timezone.now())
+        operations.save_consent_text(form.wordings, now=timezone.now())
+        if unchanged := form.left_behind():
+            words = _("These wordings have not changed, so check that they still agree: %(names)s.")
+            messages.warning(request, words % {"names": ", ".join(unchanged)})
         return _saved(request, "consent_text")
-    return render(request, "households/study/consent_text.html", {"form": form})
+    context = {"form": form, "lacking": languages_without_a_wording()}
+    return render(request, "households/study/consent_text.html", context)
 
 
 @for_role(Role.OPERATOR)

@@ -21,8 +21,9 @@ from energyminder.privacy import operations as privacy
 from households.accounts import operations as accounts
 from households.accounts import tokens
 from households.consent.operations import give_consent, withdraw
+from households.consent.queries import sharing_hours
 from households.mail import subscriptions
-from households.models import Household, User
+from households.models import ConsentText, Household, User
 from households.queries import current_consent_text, current_study, participants
 from households.study import operations as study
 from meters.imports import operations as imports
@@ -364,3 +365,20 @@ def test_readings_that_were_taken_back_while_a_study_was_reopened_stay_out(
         study.close_study(now=NOW)
     assert (TypedEntry.objects.count(), MeterDay.objects.count()) == (1, 0)
     assert current_study().closed_at == NOW
+
+
+def test_a_restore_shares_no_hours_of_a_home_that_came_back_to_another_wording():
+    silent = {"fr": {"text": "Rien.", "hours_clause": ""}}
+    text = ConsentText.objects.create(text="Hours.", hours_clause="Hours.", translations=silent)
+    same, french, newer, wider = (
+        give_consent(UserFactory(), text, each, now=NOW) for each in ("en", "en", "en", "fr")
+    )
+    with lost_in_a_restore():
+        lost = ConsentText.objects.create(text="A text that the backup lacks.")
+        for home, *wording in [(same, text), (french, text, "fr"), (newer, lost), (wider, text)]:
+            withdraw(home.user)
+            give_consent(home.user, *wording, now=timezone.now())
+    assert list(sharing_hours()) == [same]
+    records = participants().order_by("pk").values_list("consent_text", "consent_language")
+    assert list(records) == [(text.pk, "en"), (text.pk, "fr"), (None, ""), (text.pk, "fr")]
+    assert french.withdrawals.get().consent_language == "en"

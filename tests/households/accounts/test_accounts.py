@@ -22,7 +22,7 @@ def sign_in(client, user, password):
 
 def test_signing_up_records_the_consent_that_was_shown(client, db):
     shown = household_queries.current_consent_text()
-    study_operations.save_consent_text("Something newer.", now=NOW)
+    study_operations.save_consent_text({"en": {"text": "Something newer."}}, now=NOW)
     sign_up(client, version=shown.pk, is_operator="on")
     household = household_queries.participants().get()
     assert (household.user.email, household.consent_text) == ("new@example.org", shown)
