@@ -1,16 +1,21 @@
 """The pages for consent, accounts, mail and the study's settings."""
 
+from django.conf import settings
 from django.urls import path, re_path
 
 from households.accounts import views as accounts
 from households.consent import views as consent
+from households.languages.links import open_in_language
 from households.languages.views import choose_language
 from households.mail import views as mail
 from households.study import views as study
 
+LANGUAGE = "|".join(code for code, _name in settings.LANGUAGES)
+
 urlpatterns = [
     path("consent/", consent.consent, name="consent"),
     path("language/", choose_language, name="language"),
+    re_path(rf"^(?P<language>{LANGUAGE})/(?P<path>.*)$", open_in_language, name="in_language"),
     path("account/tokens/", accounts.api_tokens, name="api_tokens"),
     path("account/tokens/<int:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
     path("account/mail/<str:topic>/", mail.subscribe, name="subscribe"),

@@ -14,8 +14,11 @@ from django.contrib import messages
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 
+from common.formatting import active_language
+from households.languages.queries import language_of
 from households.models import Study, User
 from households.queries import current_study
 
@@ -39,8 +42,11 @@ class AccountAdapter(DefaultAccountAdapter):
     def send_mail(self, template_prefix: str, email: str, details: dict[str, Any]) -> None:
         """Send an email. If the server does not take it, say so and offer to send it again."""
         request = context.request
+        # Whoever asked for it may be someone else, or at another's browser.
+        user = details.get("user") or User.objects.filter(email__iexact=email).first()
         try:
-            super().send_mail(template_prefix, email, details | {"study": current_study()})
+            with translation.override(language_of(user) if user else active_language()):
+                super().send_mail(template_prefix, email, details | {"study": current_study()})
         except OSError as error:
             logger.error("Mail could not be sent: %s", type(error).__name__)
             if details.get("is_notice"):
@@ -59,7 +65,7 @@ class AccountAdapter(DefaultAccountAdapter):
         email: str | None = None,
     ) -> None:
         """Send a notice of a change, marked so that its failure does not interrupt the page."""
-        details = (context or {}) | {"is_notice": True}
+        details = (context or {}) | {"is_notice": True, "user": user}
         super().send_notification_mail(template_prefix, user, details, email or user.email)
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:

@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from households.languages.links import in_language
 from households.models import Role, User
 
 ADDRESS_TAKEN = gettext_lazy("That address has an account. Choose it below to give it a role.")
@@ -52,7 +53,7 @@ def drop_second_factor(user: User) -> None:
 def password_reset_path(user: User) -> str:
     """Return the path at which the user sets a new password. It works once, for three days."""
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
-    return reverse("account_reset_password_from_key", kwargs=key)
+    return in_language(reverse("account_reset_password_from_key", kwargs=key), user.language)
 
 
 def end_sessions_of(user: User) -> None:

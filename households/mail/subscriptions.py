@@ -13,8 +13,11 @@ from django.db.models import QuerySet
 from django.template import TemplateDoesNotExist
 from django.template.loader import get_template, render_to_string
 from django.urls import reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
 
+from common.formatting import active_language
+from households.languages.queries import language_of
 from households.models import Study, Subscription, User
 from households.queries import absolute_url, current_study
 
@@ -81,10 +84,16 @@ def send_test(to: User, *, now: datetime) -> None:
 
 
 def compose(subscription: Subscription, template: str, context: Mapping[str, Any]) -> EmailMessage:
-    """Render an email with an unsubscribe link. The template's first line is the subject.
+    """Render an email in its recipient's language, with an unsubscribe link.
 
-    It also goes as HTML, if there is such a template of the same name.
+    The template's first line is the subject. It also goes as HTML, if there is such a template of
+    the same name.
     """
+    with translation.override(language_of(subscription.user)):
+        return _compose(subscription, template, context)
+
+
+def _compose(subscription: Subscription, template: str, context: Mapping[str, Any]) -> EmailMessage:
     token = signing.Signer(salt=SALT).sign(_name_of(subscription))
     stop, study = absolute_url(reverse("unsubscribe", args=[token])), current_study()
     shared = {"study": study, "site": absolute_url(""), "unsubscribe": stop}
@@ -99,6 +108,7 @@ def compose(subscription: Subscription, template: str, context: Mapping[str, Any
             "List-Unsubscribe": f"<{stop}>",
             "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
             "Auto-Submitted": "auto-generated",
+            "Content-Language": active_language(),
         },
     )
     with suppress(TemplateDoesNotExist):

@@ -1,14 +1,17 @@
 """The pages that turn mail on and off."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from households.access import signed_in_user
+from households.languages.queries import language_of
 from households.mail import subscriptions
 from households.models import Subscription
 
@@ -40,6 +43,9 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """Stop a subscription, on POST only: mail scanners open links, and run a page's scripts."""
     if (subscription := subscriptions.subscription_in(token)) is None:
         raise Http404
+    if not request.user.is_authenticated and settings.LANGUAGE_COOKIE_NAME not in request.COOKIES:
+        # The email's language, until the switch is used. The middleware ends it with the request.
+        translation.activate(language_of(subscription.user))
     if request.method == "POST":
         subscriptions.choose(subscription.user, subscription.topic, wanted=False)
     is_stopped = request.method == "POST" or not subscription.is_on

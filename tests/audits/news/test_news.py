@@ -1,3 +1,4 @@
+import re
 import socket
 from datetime import timedelta
 
@@ -6,6 +7,7 @@ from django.test import Client
 
 from audits.news import operations as news
 from households.consent import operations as consent
+from households.languages.operations import choose_for_study
 from households.mail import subscriptions
 from households.models import Study, User
 from questions.answering import operations as answering
@@ -193,3 +195,22 @@ def test_one_post_unsubscribes_without_a_session_and_a_scanners_get_does_not(hou
     assert stranger.post(link, {"List-Unsubscribe": "One-Click"}).status_code == 200
     opens(1, days=20)
     assert (subscriptions.wants(household.user, "news"), letters(outbox, 21)) == (False, [])
+
+
+def test_only_questions_in_the_recipients_language_are_news(outbox):
+    choose_for_study("en", ["fr", "de"])
+    for language in ("", "fr", "de"):
+        home = HouseholdFactory(user__language=language)
+        subscriptions.choose(home.user, "news", wanted=True)
+    later = NOW + timedelta(1)
+    QuestionFactory(opened_at=later)
+    QuestionFactory(opened_at=later, translations={"fr": {"text": "Avez-vous un four ?"}})
+    news.send_due(now=later)
+    sent = {each.extra_headers["Content-Language"]: each for each in outbox}
+    assert {code: re.findall(r"\d", each.subject) for code, each in sent.items()} == {
+        "en": ["2"],
+        "fr": ["1"],
+    }
+    assert not news.due(now=later).exists()
+    stop = re.search("/unsubscribe/[^>]+", sent["fr"].extra_headers["List-Unsubscribe"])[0]
+    assert Client().get(stop)["Content-Language"] == "fr"
