@@ -8,31 +8,25 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 
 from common.tables.writing import to_csv
 from households.access import for_role
-from households.models import Role, Study
+from households.languages.links import in_language
+from households.models import Role
 from households.queries import absolute_url, current_study
 from meters import queries
+from meters.invitations import codes
 from meters.invitations.forms import BatchForm, LetterForm
 from meters.invitations.qr import QrCode, qr_code
 from meters.invitations.signals import letters_taken
+from meters.invitations.wording import letter_text
 from meters.models import Invitation
 from meters.occupancies import operations as occupancies
 
-LETTERS_IN_A_BATCH = 250  # a browser's print preview stalls on many more
-
-DEFAULT_TEXT = _(
-    "Dear resident,\n\n"
-    "Why does one home use more electricity than another? We invite you to find out with your "
-    "neighbours.\n\n"
-    "See your home's use beside others, answer a few quick questions, and get an audit that "
-    "explains your use. It takes about five minutes.\n\n"
-    "Taking part is free, and your choice. Other households never see your readings or answers, "
-    "and you can leave and delete your data at any time."
-)
+LETTERS_IN_A_BATCH = 250  # in one language. A browser's print preview stalls on many more.
 
 
 class Batch(NamedTuple):
@@ -44,9 +38,12 @@ class Batch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PrintedLetter:
-    meter: str
-    code: str
+class Side:
+    """A meter's letter in one language."""
+
+    language: str
+    text: str
+    address: str
     link: str
 
     @property
@@ -54,20 +51,27 @@ class PrintedLetter:
         return qr_code(self.link)
 
 
+@dataclass(frozen=True)
+class PrintedLetter:
+    meter: str
+    code: str
+    sides: list[Side]
+
+
 def batches(invitations: QuerySet[Invitation]) -> list[Batch]:
     """Split the invitations into batches that a browser can print."""
     meters = list(invitations.values_list("meter__identifier", flat=True))
-    starts = range(0, len(meters), LETTERS_IN_A_BATCH)
-    parts = [meters[start : start + LETTERS_IN_A_BATCH] for start in starts]
+    size = LETTERS_IN_A_BATCH // len(current_study().languages)
+    parts = [meters[start : start + size] for start in range(0, len(meters), size)]
     return [Batch(part[0], part[-1], len(part)) for part in parts]
 
 
 @for_role(Role.OPERATOR)
 def mailing(request: HttpRequest) -> HttpResponse:
     """Let the operator word the letter, and give every unclaimed meter a code."""
-    form = LetterForm(request.POST or None, initial={"text": _text()})
+    form = LetterForm(request.POST or None)
     if form.is_valid():
-        Study.objects.update(letter_text=form.cleaned_data["text"])
+        form.save()
         occupancies.invite_unclaimed()
         messages.success(request, _("The letters are ready to print."))
         return redirect("letters")
@@ -83,18 +87,32 @@ def mailing(request: HttpRequest) -> HttpResponse:
 @for_role(Role.OPERATOR)
 @reauthentication_required
 def sheets(request: HttpRequest) -> HttpResponse:
-    """Show one batch of letters, ready to print."""
+    """Show one batch of letters, ready to print in one language or in all the study's."""
     form, chosen = BatchForm(request.GET), queries.invitations().none()
     if form.is_valid():
         between = form.cleaned_data["first"], form.cleaned_data["last"]
         chosen = queries.invitations().filter(meter__identifier__range=between)
+    study, only = current_study(), form.cleaned_data.get("language")
+    languages = [only] if only in study.languages else list(study.languages)
+    texts = {each: letter_text(study, each) for each in languages}
     # Codes that were issued since may have joined the batch.
-    _header, *rows = queries.mailing_rows(chosen[: 2 * LETTERS_IN_A_BATCH], request)
-    letters = [PrintedLetter(*row) for row in rows]
+    letters = [_printed(each, texts, request) for each in chosen[: 2 * LETTERS_IN_A_BATCH]]
     if len(letters) > 1:  # a single letter is no mailing
         letters_taken.send(Invitation, now=timezone.now())
-    context = {"letters": letters, "text": _text(), "address": absolute_url("/", request)}
+    context = {"letters": letters, "languages": languages}
     return render(request, "meters/invitations/sheets.html", context)
+
+
+def _printed(invitation: Invitation, texts: dict[str, str], request: HttpRequest) -> PrintedLetter:
+    code = codes.display(invitation.code)
+    paths = "/", reverse("join", args=[code])
+    sides = [
+        Side(
+            language, text, *(absolute_url(in_language(path, language), request) for path in paths)
+        )
+        for language, text in texts.items()
+    ]
+    return PrintedLetter(invitation.meter.identifier, code, sides)
 
 
 @for_role(Role.OPERATOR)
@@ -106,7 +124,3 @@ def spreadsheet(request: HttpRequest) -> HttpResponse:
         letters_taken.send(Invitation, now=timezone.now())
     attachment = {"Content-Disposition": 'attachment; filename="letters.csv"'}
     return HttpResponse(to_csv(rows), content_type="text/csv", headers=attachment)
-
-
-def _text() -> str:
-    return current_study().letter_text or str(DEFAULT_TEXT)

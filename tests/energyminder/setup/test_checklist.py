@@ -37,7 +37,7 @@ def test_each_step_is_ticked_by_doing_it(client, operator, outbox):
     client.post("/operate/study/test-mail/")
     client.post("/operate/people/", {"email": "Mod@example.org", "roles": ["moderator"]})
     store_days({"a": 1})
-    client.post("/operate/letters/", {"text": "Hello."})
+    client.post("/operate/letters/", {"letter_text": "Hello."})
 
     left = ["Put the site on the internet", "Protect your sign-in"]
     assert to_do(client) == [*left, "Add the weather", "Import a survey"]
@@ -99,7 +99,7 @@ def test_a_bad_logo_changes_nothing(client, operator, file, cause):
 def test_batches_of_letters_stay_put_when_codes_get_used(client, operator, monkeypatch, command):
     monkeypatch.setattr(invitation_views, "LETTERS_IN_A_BATCH", 2)
     store_days(dict.fromkeys(["a&<b>", "b", "c", "d", "e"], 1), days=1)
-    client.post("/operate/letters/", {"text": "Hello <you>."})
+    client.post("/operate/letters/", {"letter_text": "Hello <you>."})
     links = re.findall(r'href="(/operate/letters/print/.*?)"', client.get("/operate/letters/").text)
     assert client.get("/operate/letters/letters.csv").text.count("/join/") == 5
     Invitation.objects.filter(meter__identifier="b").delete()
