@@ -60,6 +60,8 @@ class Mailing(JobRecord):
     hold_back = models.PositiveSmallIntegerField(
         _("control to hold back"), choices=HoldBack, default=HoldBack.FIFTH
     )
+    # For the meters whose household has chosen none. Empty for the study's main one.
+    language = models.CharField(max_length=10, blank=True, default="")
     # For the trial that a first mailing starts.
     posted_on = models.DateField()
     weeks = models.PositiveSmallIntegerField(

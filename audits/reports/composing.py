@@ -6,10 +6,11 @@ from audits.reports.lead import MonthStanding
 from audits.reports.report import TIPS, Report, ReportTip
 from audits.tips.advice import Advice
 from audits.tips.ranking import best_of
+from common.formatting import active_language
 
 
 def compose(standing: MonthStanding, ranked: list[Advice], *, credits_weather: bool) -> Report:
-    """Return the report, in the words and figures that the usage page has."""
+    """Return the report in the active language, with the usage page's words and figures."""
     where, why = standing.cards.where, standing.cards.why
     too_soon = _(
         "We can tell once your readings cover the same days of the month before, or of last year."
@@ -30,4 +31,5 @@ def compose(standing: MonthStanding, ranked: list[Advice], *, credits_weather: b
             for each in best_of(ranked, TIPS)
         ],
         credits_weather=credits_weather,
+        language=active_language(),
     )

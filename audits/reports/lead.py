@@ -152,5 +152,5 @@ def _who_is_similar(similar: SimilarHomes) -> str:
     }[similar.shows_heating] % {"homes": number(similar.homes)}
     if not similar.answers:
         return words
-    answers = "; ".join(f"{each.text} {answer}" for each, answer in similar.answers)
+    answers = "; ".join(f"{each.worded.text} {answer}" for each, answer in similar.answers)
     return f"{words} {Truncator(f'{answers}.').chars(LONGEST_ANSWERS)}"

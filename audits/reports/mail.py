@@ -6,13 +6,14 @@ from datetime import date, datetime, timedelta
 
 from allauth.account.models import EmailAddress
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from audits.comparison.queries import newest_comparison
 from audits.models import EmailedReport
 from audits.reports.queries import report_of
 from audits.summary.queries import summary_of
 from common.request_cache import one_request
+from households.languages.queries import language_of
 from households.mail import sending, subscriptions
 from households.models import Household, Subscription
 from households.queries import participants
@@ -64,9 +65,10 @@ class ReportLetter(sending.Letter):
 
 
 def _letters(now: datetime) -> Iterator[ReportLetter]:
-    households = due(now=now).select_related("emailed_report")
+    households = due(now=now).select_related("emailed_report", "user")
     for household in sending.random_batch(households):
-        with one_request():  # so that its readings are fetched once
+        # As one request, so that its readings are fetched once.
+        with one_request(), translation.override(language_of(household.user)):
             summary = summary_of(household)
             month = summary.stored.whole_month if summary else None
             report = report_of(household, month) if month else None

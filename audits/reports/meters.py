@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from django.utils import translation
+
 from audits.comparison import operations as comparison
 from audits.comparison.queries import newest_comparison
 from audits.costs.queries import default_prices
@@ -44,11 +46,14 @@ from weather.queries import daily_weather, needs_credit
 
 
 def reports_for(
-    since: Mapping[int, date], month: Period, progress: Progress = lambda share: None
+    since: Mapping[int, date],
+    languages: Mapping[int, str],
+    month: Period,
+    progress: Progress = lambda share: None,
 ) -> Iterator[tuple[int, Report]]:
     """Yield each meter that has readings in the month, with its report.
 
-    `since` has each meter's first day that may be read.
+    `since` has each meter's first day that may be read, and `languages` its report's language.
     """
     if (span := coverage.study_span()) is None:
         return
@@ -78,8 +83,10 @@ def reports_for(
             if use.kwh is not None and use.fits_similar_homes:
                 similar = by_heating.similar_to(use.kwh, home.heating_slope)
             standing = MonthStanding(cards, use, use.peers_in(figures), similar)
-            ranked = rank(tips, Home(home.year, prices=prices), fewest=TIPS)
-            yield home.meter, compose(standing, ranked, credits_weather=credit)
+            with translation.override(languages[home.meter]):
+                ranked = rank(tips, Home(home.year, prices=prices), fewest=TIPS)
+                report = compose(standing, ranked, credits_weather=credit)
+            yield home.meter, report
 
 
 def _of_participants(month: Period, weather: DailyWeather) -> tuple[Trend, ByHeating]:

@@ -67,6 +67,7 @@ class Report:
     why_note: str = ""
     where_notes: list[str] = field(default_factory=list)
     credits_weather: bool = False
+    language: str = "en"
 
     @property
     def length(self) -> int:

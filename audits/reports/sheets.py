@@ -46,7 +46,7 @@ def merge_rows(sheets: Iterable[Sheet]) -> Iterator[list[object]]:
         *["meter", "code", "link", "month", "dates", "kwh", "headline", "praise", "remark"],
         *["compared_kwh", "average_kwh", "efficient_kwh", "comparison_note", "why", "where"],
         *[*(f"{end_use}_kwh" for end_use in EndUse), "other_kwh", *tip_columns],
-        *["why_note", "where_note", "similar_kwh"],
+        *["why_note", "where_note", "similar_kwh", "language"],
     ]
     for sheet in sheets:
         report, lead = sheet.report, sheet.report.lead
@@ -59,5 +59,5 @@ def merge_rows(sheets: Iterable[Sheet]) -> Iterator[list[object]]:
             *[lead.efficient_kwh, lead.note, report.why, report.where],
             *map(parts.get, [*EndUse, None]),
             *[*tips, *[None] * (len(tip_columns) - len(tips))],
-            *[report.why_note, " ".join(report.where_notes), lead.similar_kwh],
+            *[report.why_note, " ".join(report.where_notes), lead.similar_kwh, report.language],
         ]

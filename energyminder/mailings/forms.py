@@ -8,12 +8,18 @@ from django.utils.translation import gettext_lazy as _
 
 from common.formatting import written
 from energyminder.models import Mailing
+from households.queries import current_study
 from modeling.analyses.forms import day_field
 from trials.models import Trial
 
 
 class MailingForm(forms.ModelForm[Mailing]):
     month = forms.TypedChoiceField(label=_("Month"), coerce=date.fromisoformat)
+    language = forms.ChoiceField(
+        label=_("Language"),
+        required=False,
+        help_text=_("A home that takes part gets its report in its own language."),
+    )
     posted_on = day_field(_("Day of posting"))
     meters = forms.CharField(
         label=_("Only these meters"),
@@ -25,7 +31,7 @@ class MailingForm(forms.ModelForm[Mailing]):
 
     class Meta:
         model = Mailing
-        fields = ["month", "hold_back", "posted_on", "weeks", "meters"]
+        fields = ["month", "language", "hold_back", "posted_on", "weeks", "meters"]
         help_texts = {
             "hold_back": _(
                 "They get no report, now or in later months, so that the Trials page can tell "
@@ -38,6 +44,10 @@ class MailingForm(forms.ModelForm[Mailing]):
         super().__init__(*args, **kwargs)
         self.initial["meters"] = ""
         self._offer("month", [(str(each), written(each, "F Y")) for each in months])
+        if len(languages := current_study().languages) > 1:
+            self._offer("language", list(languages.items()))
+        else:
+            del self.fields["language"]
         if trial:  # its design is fixed
             same = (Mailing.HoldBack.FIFTH.value, _("The same meters as before"))
             self._offer("hold_back", [same, Mailing.HoldBack.choices[-1]])

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from audits.reports.report import Report, converter
 from audits.reports.sheets import Sheet
+from common.formatting import written
 from common.period import Period
 from common.tables.errors import quote
 from energyminder.mailings import storage
@@ -36,7 +37,9 @@ def check(mailing: Mailing, *, now: datetime) -> None:
     first, last = Period.month_of(mailing.month).end, today_at(now) + POSTED_WITHIN
     if not first <= mailing.posted_on <= last:
         words = _("The day of posting must be from %(first)s, after the month, to %(last)s.")
-        raise ValidationError(words % {"first": first, "last": last})
+        raise ValidationError(
+            words % {"first": written(first, "j M Y"), "last": written(last, "j M Y")}
+        )
     known = set(meter_queries.meters().values_list("identifier", flat=True))
     if unknown := [meter for meter in mailing.meters if meter not in known]:
         words = _("Unknown meters: %(count)s, such as %(meter)s. Ids are text: 007 is not 7.")
@@ -46,7 +49,7 @@ def check(mailing: Mailing, *, now: datetime) -> None:
             "The control is held back until %(day)s. To print for it sooner, stop its trial on "
             "the Trials page."
         )
-        raise ValidationError(words % {"day": trial.period.last_day})
+        raise ValidationError(words % {"day": written(trial.period.last_day, "j M Y")})
 
 
 @transaction.atomic

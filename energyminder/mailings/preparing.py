@@ -40,7 +40,8 @@ def prepare(mailing: Mailing, progress: Progress = lambda share: None) -> list[M
     progress(0.05)
 
     printed = {meter: since[meter] for meter in chosen if meter not in control}
-    made = reports_for(printed, month, part_of(progress, 0.05, 1))
+    languages = recipients.languages(printed, mailing.language)
+    made = reports_for(printed, languages, month, part_of(progress, 0.05, 1))
     reports = {meter: converter.unstructure(report) for meter, report in made}
     entries, count = [], 0
     for meter in asked:

@@ -1,11 +1,13 @@
-"""Which of the utility's meters may get a printed report, and from which day they may be read."""
+"""Which of the utility's meters get a printed report, from which day, and in which language."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from django.db.models import Max, Q
 
+from households.languages.queries import main_language
 from households.models import Subscription
-from households.queries import participants
+from households.queries import current_study, participants
 from meters import queries as meter_queries
 from meters.models import Meter, Occupancy
 
@@ -30,3 +32,11 @@ def reachable() -> dict[int, date]:
         if meter in since:
             since[meter] = max(filter(None, [since[meter], *days]))
     return since
+
+
+def languages(meters: Iterable[int], otherwise: str) -> dict[int, str]:
+    """Return, by meter, its household's language, or else `otherwise`, or else the main one."""
+    field = "household__user__language"
+    chosen = Occupancy.objects.filter(end=None, **{f"{field}__in": current_study().languages})
+    own = dict(chosen.values_list("meter", field))
+    return dict.fromkeys(meters, otherwise or main_language()) | own

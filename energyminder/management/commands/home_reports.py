@@ -42,6 +42,9 @@ class Command(FileCommand):
         parser.add_argument("--month", help="like 2025-01 (default: the newest whole one)")
         parser.add_argument("--meters", type=Path, metavar="FILE", help="a table with `meter`")
         parser.add_argument(
+            "--language", help="like fr, for homes that have chosen none (default: the main one)"
+        )
+        parser.add_argument(
             "--hold-back",
             type=int,
             choices=sorted(Mailing.HoldBack.values),
@@ -126,6 +129,7 @@ def _mailing(
         raise CommandError(f"--weeks must be from 1 to {MAX_WEEKS}.")
     return Mailing(
         month=_month(month),
+        language=_language(options["language"]),
         posted_on=day_option("--posted", posted) if posted else today_at(timezone.now()),
         meters=_read_meters(Source.at(meters, encoding=options["encoding"])) if meters else [],
         hold_back=options["hold_back"],
@@ -139,6 +143,12 @@ def _month(name: str | None) -> date:
     if name is not None and name not in months:
         raise CommandError(f"--month: {name!r} is not a month from {min(months)} to {max(months)}.")
     return months[name or max(months)]
+
+
+def _language(code: str | None) -> str:
+    if code is not None and code not in (offered := current_study().languages):
+        raise CommandError(f"--language: {code!r} is not one of the study's: {', '.join(offered)}.")
+    return code or ""
 
 
 def _read_meters(source: Source) -> list[str]:

@@ -12,6 +12,7 @@ from audits.comparison import operations as comparison
 from audits.reports import mail
 from audits.summary import operations as summaries
 from households.consent.operations import withdraw
+from households.languages.operations import choose_for_study, remember
 from households.mail import subscriptions
 from households.mail.smtp import MailNotTaken
 from households.models import Study
@@ -106,3 +107,12 @@ def test_a_deferred_report_arrives_later_and_once(subscriber, server):
     send()
     send()
     assert subjects(server) == ["February 2025"]
+
+
+def test_it_is_composed_in_the_recipients_language(subscriber, server):
+    choose_for_study("en", ["de"])
+    remember(subscriber.user, "de")
+    send()
+    (letter,) = server.letters
+    assert "Februar 2025" in letter["Subject"]
+    assert not any("February" in part.get_content() for part in letter.iter_parts())

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from datetime import date, timedelta
 from zipfile import ZipFile
 
@@ -18,6 +19,7 @@ from energyminder.models import Disclosure, Mailing, MailingEntry
 from energyminder.privacy import download
 from energyminder.privacy import operations as privacy
 from households.consent.operations import withdraw
+from households.languages.operations import choose_for_study
 from households.mail import subscriptions
 from households.models import Household
 from meters.imports.operations import store_readings
@@ -351,7 +353,7 @@ def test_bad_input_is_refused_and_changes_nothing(merge, command, write, order, 
     store_days({"a": 10, "dead": 0}, days=DAYS)
     for options, words in [
         (["--month", "2025-03"], "not a month from 2025-01 to 2025-02"),
-        (["--posted", "2025-02-28"], "The day of posting must be from 2025-03-01"),
+        (["--posted", "2025-02-28"], "The day of posting must be from 1 Mar 2025"),
         (["--weeks", 0], "--weeks must be from 1 to 52"),
         (["--meters", write("unknown.csv", "meter", "a", "b")], "Unknown meters: 1"),
         (["--meters", write("dead.csv", "meter", "dead")], "No meter gets a report"),
@@ -364,3 +366,22 @@ def test_bad_input_is_refused_and_changes_nothing(merge, command, write, order, 
     assert not any(model.objects.exists() for model in (Disclosure, Mailing, Trial, Invitation))
     assert not list(tmp_path.glob("*reports*"))
     assert Meter.objects.count() == 2
+
+
+def test_a_participants_sheet_is_in_their_language_and_the_rest_in_the_chosen(client, order, merge):
+    choose_for_study("en", ["fr", "de"])
+    store_days({"mine": 10, "left": 10, "other": 10}, days=DAYS)
+    house(HouseholdFactory(user__language="de"), "mine")
+    house(HouseholdFactory(user__language="de"), "left", end=date(2025, 1, 5))
+    assert {meter: row["language"] for meter, row in merge().items()} == {
+        "left": "en",
+        "mine": "de",
+        "other": "en",
+    }
+    assert merge("--language", "fr")["other"]["dates"] == "février 2025"
+    with pytest.raises(CommandError, match="'es' is not one of the study's: en, de, fr"):
+        merge("--language", "es")
+    order(language="fr")
+    page = client.get(reverse("print_reports", args=[Mailing.objects.get().pk, 1])).text
+    assert re.findall(r'<article[^>]* lang="(..)"', page) == ["fr", "de", "fr"]
+    assert "February" not in page
