@@ -1,5 +1,6 @@
 """Reading trials and rollouts, and the households that they reach."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 
 from django.db.models import Count, Q, QuerySet
@@ -24,6 +25,13 @@ def trials() -> QuerySet[Trial]:
 def started_trials() -> QuerySet[Trial]:
     """Return the trials whose arms have been drawn."""
     return trials().exclude(assigned_at=None)
+
+
+def languages_lacking(arms: Iterable[Arm]) -> list[str]:
+    """Return the names of the study's languages in which one of these arms has no wording."""
+    worded = [arm.wordings for arm in arms if arm.text]
+    languages = current_study().languages.items()
+    return [name for code, name in languages if any(code not in each for each in worded)]
 
 
 def with_accounts() -> QuerySet[Household]:

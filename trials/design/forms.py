@@ -3,11 +3,16 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from common.formatting import grouped
+from households.languages.forms import TranslationFields
+from households.languages.queries import main_language
 from modeling.analyses.forms import day_field
 from trials import queries
 from trials.models import MAX_ARMS, Arm, Trial
+from trials.models.design import CONTROL_NAME, weekly_texts
 
 ARM_FIELDS = ["name", "kind", "channel", "text", "page"]
 DESIGNED = [Arm.Kind.MESSAGE, Arm.Kind.CHALLENGE, Arm.Kind.PAGE]
@@ -26,7 +31,7 @@ class TrialForm(forms.ModelForm[Trial]):
         self.fields["audience"] = forms.ChoiceField(
             label=_("Who takes part"),
             choices=[
-                (name, f"{label} ({queries.audience(name).count():,})")
+                (name, f"{label} ({grouped(queries.audience(name).count())})")
                 for name, label in Trial.Audience.choices
                 if name != Trial.Audience.METERS
             ],
@@ -58,6 +63,22 @@ class ArmForm(forms.ModelForm[Arm]):
             )
         }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.instance.language = main_language()
+        self.wordings = TranslationFields(self, self.instance)
+
+    @staticmethod
+    def initial_for(arm: Arm) -> dict[str, Any]:
+        """Return a stored arm's values. The main language may have changed since it was saved."""
+        texts = {f"text_{language}": each["text"] for language, each in arm.wordings.items()}
+        own = {name: getattr(arm, name) for name in ARM_FIELDS}
+        return own | texts | {"text": texts.get(f"text_{main_language()}", "")}
+
+    @property
+    def translated_texts(self) -> list[forms.BoundField]:
+        return [self[f"text_{language}"] for language in self.wordings.languages]
+
     def clean(self) -> dict[str, Any]:
         """Require the fields that the chosen kind needs, and drop those that it hides."""
         given = self.cleaned_data
@@ -68,7 +89,17 @@ class ArmForm(forms.ModelForm[Arm]):
                 self.errors.pop(name, None)
             elif not given.get(name) and name not in self.errors:
                 self.add_error(name, self.fields[name].error_messages["required"])
+        if text := given.get("text"):
+            self.instance.translations = self.wordings.clean()
+            self._require_as_many_weeks(text)
         return given
+
+    def _require_as_many_weeks(self, text: str) -> None:
+        weeks = len(weekly_texts(text))
+        for language, wording in self.instance.translations.items():
+            if len(weekly_texts(wording["text"])) != weeks:
+                words = _("Each language needs the same number of weekly texts: %(count)s.")
+                self.add_error(f"text_{language}", words % {"count": weeks})
 
 
 class BaseArmsForm(forms.BaseFormSet[ArmForm]):
@@ -79,15 +110,16 @@ class BaseArmsForm(forms.BaseFormSet[ArmForm]):
         filled = [
             form for form in self.forms if form.cleaned_data and form not in self.deleted_forms
         ]
-        return [Arm(**{name: form.cleaned_data[name] for name in ARM_FIELDS}) for form in filled]
+        return [form.instance for form in filled]
 
     def clean(self) -> None:
         if any(self.errors):
             return
-        names = [str(_("Control")).casefold(), *(arm.name.casefold() for arm in self.arms)]
-        if len(names) == 1:
+        names = [arm.name.casefold() for arm in self.arms]
+        if not names:
             raise forms.ValidationError(_("A trial needs an arm beside its control."))
-        if len(set(names)) < len(names):
+        taken = {CONTROL_NAME.casefold(), gettext(CONTROL_NAME).casefold()}
+        if len(set(names) - taken) < len(names):
             raise forms.ValidationError(
                 _("Each arm needs a name of its own, and “Control” is taken.")
             )

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from common import privacy_gate
 from households.models import Household, User
+from households.queries import current_study
 from meters.usage import coverage
 from modeling.fits.queries import answers_with_cards
 from modeling.groups.queries import current_grouping
@@ -19,6 +20,7 @@ from modeling.models import Guess
 from modeling.patterns.queries import shown_patterns
 from trials import queries
 from trials.models import Arm, Page, Rollout, Trial
+from trials.models.design import CONTROL_NAME
 
 NEED_A_GUESS = (Page.DAY_SHAP, Page.DAY_TEXT)  # the other views also draw a day without one
 
@@ -41,7 +43,7 @@ def save_draft(trial: Trial, arms: Sequence[Arm]) -> None:
         trial.arms.all().delete()
     trial.preview, trial.grouping = None, current_grouping()
     trial.save()
-    control = Arm(name=_("Control"), kind=Arm.Kind.CONTROL)
+    control = Arm(name=CONTROL_NAME, kind=Arm.Kind.CONTROL)
     for position, arm in enumerate([control, *arms], start=CONTROL):
         arm.pk, arm.trial, arm.position = None, trial, position
         arm.save()
@@ -63,6 +65,16 @@ def start(trial: Trial, *, version: int, now: datetime) -> None:
     if problem := obstacle(stored, now=now):
         raise ValidationError(problem)
     Trial.objects.filter(pk=trial.pk).update(started_at=now)
+    _keep_only_offered_wordings(stored)
+
+
+def _keep_only_offered_wordings(trial: Trial) -> None:
+    """Give all arms the same languages and original, so that a later language favours none."""
+    main, *others = current_study().languages
+    for arm in trial.arms.exclude(text=""):
+        arm.make_original(main)
+        arm.translations = {language: arm.translations[language] for language in others}
+        arm.save()
 
 
 def obstacle(trial: Trial, *, now: datetime) -> str:
@@ -75,6 +87,11 @@ def obstacle(trial: Trial, *, now: datetime) -> str:
         return _(
             "An arm goes by email, but this site sends none. Ask the operator, or use the portal."
         )
+    if lacking := queries.languages_lacking(arms):
+        return _(
+            "Every text needs a wording in each of the study's languages, or the arms would not "
+            "be compared fairly. Some have none in: %(names)s."
+        ) % {"names": ", ".join(lacking)}
     audience = queries.audience(trial.audience)
     if (homes := audience.count()) < needed:
         counts = {"arms": len(arms), "needed": needed, "homes": homes}

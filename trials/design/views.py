@@ -19,7 +19,7 @@ from households.models import Role
 from jobs.operations import enqueue
 from trials import queries
 from trials.design import operations
-from trials.design.forms import ARM_FIELDS, ArmsForm, TrialForm
+from trials.design.forms import ArmForm, ArmsForm, TrialForm
 from trials.design.tasks import prepare_trials
 from trials.mailings import queries as mailing_queries
 from trials.messages import queries as message_queries
@@ -43,7 +43,7 @@ def design(request: HttpRequest, trial_id: int | None = None) -> HttpResponse:
     draft = _new_draft(request) if trial_id is None else get_object_or_404(Trial, pk=trial_id)
     if draft.started_at:
         return redirect("trial", draft.pk)
-    stored = [dict(arm) for arm in draft.arms.values(*ARM_FIELDS)[1:]] if draft.pk else []
+    stored = [ArmForm.initial_for(arm) for arm in draft.arms.all()[1:]] if draft.pk else []
     context = {"form": TrialForm(instance=draft), "arms": ArmsForm(initial=stored), "trial": draft}
     return render(request, "trials/design/design.html", context)
 
@@ -89,6 +89,7 @@ def trial(request: HttpRequest, trial_id: int) -> HttpResponse:
         "tables": found.report and Tables(found, found.report, today),
         "rollouts": message_queries.rollout_rows(found, now=timezone.now()),
         "receipts": message_queries.arm_receipts(found, now=timezone.now()),
+        "lacking": queries.languages_lacking(found.arms.all()),
         "homes": drawn(found).count(),
         "scores": [(quiz_queries.MEASURES[measure], row) for measure, row in scores.items()],
     }

@@ -7,7 +7,6 @@ from itertools import compress
 
 import numpy as np
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from common.period import Period
 from common.privacy_gate import MIN_HOMES
@@ -17,6 +16,7 @@ from meters.usage import coverage
 from modeling.methods.trials.outcomes import BASELINE_DAYS, MIN_SHARE_BEFORE
 from modeling.methods.trials.results import CONTROL
 from trials.models import Arm, MeterAssignment, Trial
+from trials.models.design import CONTROL_NAME, MAILING_NAME, REPORT_NAME
 from trials.results import usage
 
 # With no more than the privacy gate asks for, one home's gap would blank a week's result.
@@ -54,7 +54,7 @@ def start_trial(
 ) -> Trial:
     """Start the trial of a first mailing, whose meters have been drawn."""
     trial = Trial.objects.create(
-        name=_("Home reports by post"),
+        name=MAILING_NAME,
         audience=Trial.Audience.METERS,
         seed=0,  # the draw cannot be repeated, or it could be tried until it suits
         start=start,
@@ -64,8 +64,8 @@ def start_trial(
         started_at=now,
         assigned_at=now,
     )
-    held = trial.arms.create(position=CONTROL, name=_("Control"), kind=Arm.Kind.CONTROL)
-    posted = trial.arms.create(position=CONTROL + 1, name=_("Home report"), kind=Arm.Kind.REPORT)
+    held = trial.arms.create(position=CONTROL, name=CONTROL_NAME, kind=Arm.Kind.CONTROL)
+    posted = trial.arms.create(position=CONTROL + 1, name=REPORT_NAME, kind=Arm.Kind.REPORT)
     MeterAssignment.objects.bulk_create(
         MeterAssignment(trial=trial, meter_id=meter, arm=arm)
         for arm, meters in [(held, control), (posted, mailed)]

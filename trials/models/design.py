@@ -10,20 +10,31 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.functional import cached_property
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext.db.models import TypedModelMeta
 
 from common.period import Period
-from households.models import User
+from households.models import Translatable, User
 from modeling.methods.trials.results import CONTROL, Outlook, TrialReport
 from modeling.models import FROM_1971_TO_2099, SEEDS, Grouping
 
 MAX_ARMS = 6  # beside the control
 MAX_WEEKS = 52
 
+# Names that the product gives. They are stored in English, for the API and the export.
+CONTROL_NAME = gettext_noop("Control")
+REPORT_NAME = gettext_noop("Home report")
+MAILING_NAME = gettext_noop("Home reports by post")
+
 
 def new_seed() -> int:
     return secrets.randbelow(1_000_000)
+
+
+def weekly_texts(text: str) -> list[str]:
+    """Split an arm's text into those of its weeks, which an empty line divides."""
+    return re.split(r"\n\s*\n", text.strip())
 
 
 class Run(models.Model):
@@ -91,7 +102,7 @@ class Trial(Run):
     results_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
-        return self.name
+        return gettext(self.name) if self.is_mailing else self.name
 
     @property
     def is_mailing(self) -> bool:
@@ -138,8 +149,14 @@ class Page(models.TextChoices):
         return self.removeprefix("day_") if self.startswith("day_") else ""
 
 
-class Arm(models.Model):
-    """What one share of a trial's households gets. Position 0 is the control."""
+class Arm(Translatable):
+    """What one share of a trial's households gets. Position 0 is the control.
+
+    A home whose language has no wording gets the original. To send it nothing would make its
+    language decide whether it is treated.
+    """
+
+    TRANSLATED = ("text",)
 
     class Kind(models.TextChoices):
         CONTROL = "control", _("Nothing")
@@ -179,16 +196,18 @@ class Arm(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        is_built_in = self.kind in (self.Kind.CONTROL, self.Kind.REPORT)
+        return gettext(self.name) if is_built_in else self.name
 
     @property
-    def texts(self) -> list[str]:
-        """Return the weeks' texts, which an empty line divides."""
-        return re.split(r"\n\s*\n", self.text.strip())
+    def texts(self) -> dict[str, list[str]]:
+        """Return the weeks' texts in each language."""
+        return {language: weekly_texts(each["text"]) for language, each in self.wordings.items()}
 
     def text_for(self, week: int) -> str:
-        """Return a week's text. The texts take turns."""
-        return self.texts[week % len(self.texts)].strip()
+        """Return a week's text for the reader. The texts take turns."""
+        texts = weekly_texts(self.worded.text)
+        return texts[week % len(texts)].strip()
 
 
 class Rollout(Run):

@@ -27,6 +27,7 @@ def summary(trial: Trial, today: date) -> dict[str, Any]:
         "outlook": trial.preview,
         "arms": [
             {name: getattr(arm, name) for name in ("name", "kind", "channel", "text", "page")}
+            | {"language": arm.language, "translations": arm.translations}
             | uptake[arm.position]
             for arm in arms
         ],

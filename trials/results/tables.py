@@ -53,7 +53,7 @@ class Tables:
         if (best := self.best) is None or (total := best.effect.total) is None:
             return _("No arm has been shown to save electricity")
         words = {
-            "arm": self.arms[best.arm].name,
+            "arm": str(self.arms[best.arm]),
             "percent": number_format(round(-total.percent, 1)),
             "kwh": number_format(-total.whole_kwh, force_grouping=True),
         }

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from energyminder.joining import operations as joining
+from households.languages.operations import choose_for_study
 from meters.occupancies.operations import invite_unclaimed
 from questions.answering import operations as answering
 from questions.models import Question
@@ -188,3 +189,22 @@ def test_an_imported_home_keeps_its_arm_and_group_when_it_gets_a_login():
         (household.pk, arm.pk, 1)
     ]
     assert grouping.members.get().household == household
+
+
+def test_a_trial_starts_only_with_every_text_in_every_language(client, analyst):
+    choose_for_study("en", ["fr", "de"])
+    HouseholdFactory.create_batch(45, user=None)
+    arm = {"text": "One.\n\nTwo.", "text_fr": "Un.\n\nDeux.", "text_de": "Eins.\n\nZwei."}
+    uneven = client.post("/trials/new/", form(arm | {"text_fr": "Un."}))
+    assert "the same number of weekly texts: 2." in text_of(uneven)
+    url = client.post("/trials/new/", form(arm, arm | {"name": "Other", "text_de": ""})).url
+    start = {"action": "start", "version": 0}
+    assert "Some have none in: Deutsch." in text_of(client.post(f"{url}act/", start, follow=True))
+
+    choose_for_study("fr", ["en"])
+    edited = client.get(f"{url}edit/").context["arms"][0]
+    assert (edited["text"].value(), edited["text_en"].value()) == (arm["text_fr"], arm["text"])
+    client.post(f"{url}act/", start)
+    # Were German to come back, it must not reach one arm alone.
+    arms = Trial.objects.exclude(started_at=None).get().arms.all()[1:]
+    assert [list(each.wordings) for each in arms] == [["fr", "en"]] * 2

@@ -6,6 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from households.consent.operations import withdraw
+from households.languages.operations import choose_for_study, remember
 from households.mail import subscriptions
 from jobs.tasks import watch
 from tests.support.factories import NOW, HouseholdFactory
@@ -120,3 +121,19 @@ def test_a_household_reads_does_and_leaves_a_challenge(client, household, work):
     assert "You have left." in text_of(client.post(f"/messages/leave/{trial.pk}/", follow=True))
     assert "Air" not in text_of(client.get("/usage/"))
     assert trial.assignments.get().arm.position == 1
+
+
+def test_each_home_gets_its_wording_and_a_later_language_the_original(client, analyst, outbox):
+    choose_for_study("en", ["fr"])
+    french, german = homes = subscribers(2)
+    arm = challenge(channel="email", translations={"fr": {"text": "Un.\n\nDeux."}})
+    trial = in_the_arm(homes, arm)
+    choose_for_study("en", ["fr", "de"])
+    remember(french.user, "fr")
+    remember(german.user, "de")
+    message_operations.deliver(now=NOW + WEEK)
+    assert {letter.to[0]: letter.body.split()[0] for letter in outbox} == {
+        french.user.email: "Deux.",
+        german.user.email: "Two.",
+    }
+    assert "texts were fixed: Deutsch." in text_of(client.get(f"/trials/{trial.pk}/"))
