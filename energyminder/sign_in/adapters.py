@@ -8,6 +8,7 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialAccount, SocialLogin
 from allauth.socialaccount.providers.base import AuthError, AuthProcess
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,6 +22,7 @@ from households.accounts.adapters import AccountAdapter
 from households.models import Household, User
 from households.queries import household_of
 from households.study.operations import is_closed
+from meters.models import Occupancy
 from meters.queries import current_occupancy
 
 logger = logging.getLogger(__name__)
@@ -46,10 +48,19 @@ class CustomerAdapter(AccountAdapter):
         """Lead a customer to their meter if that needs them. Any second factor has been given."""
         response = super().post_login(request, user, **details)
         if queries.customer_of(user) and (household := household_of(user)) and not is_closed():
-            operations.follow_known_move(household, now=timezone.now())
+            if left := operations.follow_claim(household, now=timezone.now()):
+                _say_unlinked(request, left)
             if _meter_needs_a_look(household, is_new=details["signup"]):
                 response["Location"] = reverse("utility_meter")
         return response
+
+
+def _say_unlinked(request: HttpRequest, left: Occupancy) -> None:
+    said = _(
+        "%(name)s no longer names meter %(id)s for you, so we have unlinked it. You keep your "
+        "earlier readings. If you still live there, tell the people who run the study."
+    )
+    messages.info(request, said % {"name": settings.OIDC["NAME"], "id": left.meter.identifier})
 
 
 def _meter_needs_a_look(household: Household, *, is_new: bool) -> bool:

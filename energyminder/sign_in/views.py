@@ -26,7 +26,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from common.refusals import show_refusal
 from energyminder.joining.operations import start_without_code
-from energyminder.sign_in import claims, confirming, queries
+from energyminder.sign_in import claims, confirming, operations, queries
 from energyminder.sign_in.adapters import failure, provider_failure
 from energyminder.sign_in.forms import CustomerSignupForm, NamedMeterForm
 from households.access import for_household, signed_in_user
@@ -151,6 +151,7 @@ def link_meter(request: HttpRequest, household: Household) -> HttpResponse:
         with show_refusal(form):
             moved_in = form.cleaned_data["moved_in"]
             start_without_code(household, chosen.meter, moved_in=moved_in, now=now)
+            operations.follow_claim(household, now=now)
             messages.success(request, _("Your meter is linked."))
             return redirect("usage")
     return render(request, "energyminder/sign_in/link_meter.html", {"form": form, "chosen": chosen})

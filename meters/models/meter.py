@@ -43,6 +43,8 @@ class Occupancy(models.Model):
     meter = models.ForeignKey(Meter, models.CASCADE, related_name="occupancies")
     start = models.DateField(null=True)  # None: from the meter's first reading
     end = models.DateField(null=True)  # excluded
+    # When the utility's sign-in last named this meter for the household.
+    confirmed_on = models.DateField(null=True)
     changed_at = models.DateTimeField(auto_now=True)
 
     class Meta:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.db import transaction
+from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
 from common.formatting import grouped
@@ -11,7 +12,8 @@ from common.tables.sources import Source
 from households.queries import current_study
 from meters import queries
 from meters.formats.meter_days import read_meter_days
-from meters.models import Invitation, Meter
+from meters.models import Invitation, Meter, Occupancy
+from meters.occupancies.operations import end_occupancy
 
 ROWS_IN_A_WRITE = 500
 POST_FORWARDED_FOR = timedelta(days=60)
@@ -24,6 +26,7 @@ class StoredMoves:
     upcoming: int  # rows whose day has not come
     outdated: int  # meters that keep a later day
     voided_codes: int
+    ended: int  # occupancies of households that had linked before the move
     changed_hands: int  # meters whose household came before the present customer
 
     def __str__(self) -> str:
@@ -32,6 +35,7 @@ class StoredMoves:
             (self.upcoming, _("Moves still to come: %s. Load those once they have happened.")),
             (self.outdated, _("Meters that keep a later day which they already had: %s.")),
             (self.voided_codes, _("Codes voided, as an earlier resident may have them: %s.")),
+            (self.ended, _("Households unlinked from the day of the move: %s.")),
             (self.changed_hands, _("Households that may have left: %s. See Data → Moves.")),
         ]
         stored = _("Meters whose day of moving in was stored: %s.") % grouped(self.meters)
@@ -57,14 +61,33 @@ def import_moves(source: Source, dates: str, *, replace: bool, today: date) -> S
         moved = [Meter(pk=pk, moved_in=day) for pk, day in (listed if replace else later).items()]
         Meter.objects.bulk_update(moved, ["moved_in"], batch_size=ROWS_IN_A_WRITE)
         voided = _void_codes(later)
+        ended = _end_earlier_links(later)
     return StoredMoves(
         meters=len(listed) - outdated,
         unknown=len(first_rows) - len(meters),
         upcoming=int((~has_come).sum()),
         outdated=outdated,
         voided_codes=voided,
+        ended=ended,
         changed_hands=queries.changed_hands(today=today).count(),
     )
+
+
+def _end_earlier_links(moves: dict[int, date]) -> int:
+    """End the occupancies that were made before these days, as those cannot be the newcomers'.
+
+    One that an operator has reopened since counts as made then.
+    """
+    zone = current_study().zone
+    left = [
+        each
+        for each in Occupancy.objects.filter(end=None, household__user__isnull=False)
+        if moves.get(each.meter_id, date.min)
+        > max(localdate(each.changed_at, zone), each.start or date.min)
+    ]
+    for occupancy in left:
+        end_occupancy(occupancy, on=moves[occupancy.meter_id])
+    return len(left)
 
 
 def _void_codes(moves: dict[int, date]) -> int:

@@ -21,6 +21,7 @@ from tests.support.openid_provider import join, sign_in
 from tests.support.pages import text_of
 
 MOVE = date(2025, 2, 11)
+CONFIRMED = MOVE - timedelta(3)
 
 
 def link(client, meter="M-1", **form):
@@ -157,7 +158,12 @@ def test_an_old_claim_is_asked_for_again(client, provider):
 @pytest.mark.parametrize(
     ("claim", "known", "end", "says"),
     [
-        ("M-2", None, None, "Town Power no longer names that meter"),
+        (
+            "M-2",
+            None,
+            CONFIRMED + timedelta(1),
+            "no longer names meter M-1 for you, so we have unlinked",
+        ),
         ("M-2", MOVE, MOVE, "says that meter M-2 is yours"),
         (["M-2", "M-1"], MOVE, None, "You used about 300 kWh"),
         (None, MOVE, None, "You used about 300 kWh"),
@@ -166,7 +172,16 @@ def test_an_old_claim_is_asked_for_again(client, provider):
 def test_a_later_sign_in_names_another_meter(client, provider, claim, known, end, says):
     store_days({"M-2": 20})
     join(client), link(client)
+    assert Occupancy.objects.get().confirmed_on == timezone.localdate()
+    Occupancy.objects.update(confirmed_on=CONFIRMED)
     Meter.objects.filter(identifier="M-1").update(moved_in=known)
     provider.customer["meter_id"] = claim
     assert says in text_of(sign_in(Client()))
     assert (links(), User.objects.count()) == ([("M-1", None, end)], 1)
+
+
+def test_a_meter_that_the_utility_never_named_stays_linked(client, provider):
+    join(client)
+    house(Household.objects.get(), "by-code")
+    assert "Town Power no longer names that meter" in text_of(sign_in(Client()))
+    assert links() == [("by-code", None, None)]

@@ -7,8 +7,13 @@ from django.core.management import CommandError
 from django.urls import reverse
 from django.utils import timezone
 
-from meters.models import Meter
-from meters.occupancies.operations import first_possible_day, invite_unclaimed, redeem
+from meters.models import Meter, Occupancy
+from meters.occupancies.operations import (
+    first_possible_day,
+    invite_unclaimed,
+    redeem,
+    reopen_occupancy,
+)
 from tests.support.factories import NOW, HouseholdFactory, house, store_days
 from tests.support.pages import text_of
 
@@ -74,6 +79,19 @@ def test_a_household_cannot_claim_days_before_the_move(command, write):
     assert first_possible_day(invitation.meter, household, today=NOW.date()) == date(2025, 1, 15)
     redeem(invitation, household, moved_in=None, now=NOW)
     assert household.occupancies.get().start == date(2025, 1, 15)
+
+
+def test_a_household_that_linked_before_the_move_is_unlinked_until_reopened(command, write):
+    left = house(HouseholdFactory(), "007")
+    Occupancy.objects.update(changed_at=NOW.replace(year=2024))
+    newcomer = house(HouseholdFactory(), "7")
+    moves = write("moves.csv", "meter,day", "007,2025-01-15", "7,2025-01-15")
+    assert "unlinked from the day of the move: 1." in command("import_moves", moves)
+    ends = Occupancy.objects.values_list("pk", "end")
+    assert dict(ends) == {left.pk: date(2025, 1, 15), newcomer.pk: None}
+    reopen_occupancy(Occupancy.objects.get(pk=left.pk))
+    command("import_moves", moves)
+    assert dict(ends.all()) == {left.pk: None, newcomer.pk: None}
 
 
 def test_the_page_loads_a_file_and_lists_households_that_may_have_left(client, operator):
