@@ -1,14 +1,16 @@
 """Evaluating the utility's meters, whether or not a participant lives at them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
+from common.arrays import Flags
 from common.period import Period
 from common.progress import Progress, part_of
 from common.set_history import SetHistory
@@ -43,8 +45,13 @@ class ListEvaluation:
         return {pk: each for pk, each in items if each.saving and pk not in self.implausible}
 
 
-def evaluate_meters(changes: Mapping[int, date], end: date, progress: Progress) -> ListEvaluation:
-    """Evaluate each meter from its day to `end`, against the utility's other meters."""
+def evaluate_meters(
+    changes: Mapping[int, date],
+    end: date,
+    progress: Progress,
+    may_compare: Callable[[list[int]], Flags] | None = None,
+) -> ListEvaluation:
+    """Evaluate each meter from its day to `end`, against the meters that `may_compare` flags."""
     meters = Meter.objects.filter(owner=None).order_by("pk").values_list("pk", flat=True)
     history, weather = _MeterHistory.read(), daily_weather()
     homes = {pk: history.stay(pk, changes.get(pk, end - timedelta(1))) for pk in meters}
@@ -59,6 +66,9 @@ def evaluate_meters(changes: Mapping[int, date], end: date, progress: Progress) 
     first = min([end, *wanted.values()]) - timedelta(BASELINE_DAYS)
     candidates = Candidates.read(homes, changes, Period(first, end), reader)
     progress(0.3)
+    if may_compare:
+        allowed = may_compare(candidates.homes)
+        candidates = Candidates(list(compress(candidates.homes, allowed)), candidates.days[allowed])
     candidates = candidates.through_gate(rulings_on(candidates.homes), SetHistory())
     group = candidates.fit(weather)
     unlisted = candidates.days[~np.isin(candidates.homes, list(changes))]

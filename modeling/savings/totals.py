@@ -5,19 +5,22 @@ An analyst chooses the meters by their ids, and otherwise sees homes only under 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import astuple, replace
 from statistics import fmean
 
+import numpy as np
 from django.db import transaction
 from django.db.models import Max
 
+from common.arrays import Flags
 from common.privacy_gate import is_crowd
 from households.queries import locked_study
 from meters.usage.queries import METERS_IN_A_QUERY
+from modeling.fits.publishing import meter_names, with_history
 from modeling.methods.savings.ranges import total_of
 from modeling.methods.savings.results import Saving, Verdict
-from modeling.models import ListedMeter, SavingsList
+from modeling.models import ListedMeter, Publication, SavingsList
 from modeling.savings.listed_meters import ListEvaluation
 from modeling.savings.partition import Cell, Choice, Entry, choose
 from modeling.savings.results import LeftOut, ListTotal, NoTotal
@@ -30,6 +33,39 @@ ROUNDED_TO = 1 / 300  # of the total, at most
 def publish(savings_list: SavingsList, found: ListEvaluation) -> None:
     """Store a list's total, with what later totals must know of its meters."""
     locked_study()  # or a home could be erased in between
+    entries, too_large = _entries(savings_list, found)
+    choice = choose(entries, _earlier_cells())
+    _remember(savings_list, entries, choice)
+    total = _total(savings_list, found, choice.meters)
+    if not total.saving:
+        has_large = bool(choice.too_large or too_large & found.counted.keys())
+        total = replace(total, why_none=_why_none(len(found.counted), has_large=has_large))
+    savings_list.keep(total)
+
+
+def would_count(savings_list: SavingsList, found: ListEvaluation) -> set[int]:
+    """Return the meters that a total would hold, and store nothing."""
+    return set(choose(_entries(savings_list, found)[0], _earlier_cells()).meters)
+
+
+def comparators(meters: list[int], *, listed: Collection[int], counted: Collection[int]) -> Flags:
+    """Flag the meters that a total's comparison group may hold.
+
+    A meter's leaving the group shows how its use changed. So the unlisted change five at a time,
+    and a listed one is in it, until its day, only if the total holds it too.
+    """
+    names = meter_names()
+    unlisted = with_history(
+        Publication.Kind.SAVINGS,
+        lambda history: history.among(names[pk] for pk in meters).select(
+            "unlisted", ~np.isin(meters, list(listed))
+        ),
+    )
+    return unlisted | np.isin(meters, list(counted))
+
+
+def _entries(savings_list: SavingsList, found: ListEvaluation) -> tuple[dict[int, Entry], set[int]]:
+    """Return what each meter would add, and the meters that were too large for an earlier list."""
     still_listed = set(savings_list.meters.values_list("meter", flat=True))
     # Trying a large home in list after list would tell just how large it is.
     too_large = set(ListedMeter.objects.filter(is_too_large=True).values_list("meter", flat=True))
@@ -38,13 +74,7 @@ def publish(savings_list: SavingsList, found: ListEvaluation) -> None:
         for meter, each in found.counted.items()
         if each.saving and meter in still_listed and meter not in too_large
     }
-    choice = choose(entries, _earlier_cells())
-    _remember(savings_list, entries, choice)
-    total = _total(savings_list, found, choice.meters)
-    if not total.saving:
-        has_large = bool(choice.too_large or too_large & found.counted.keys())
-        total = replace(total, why_none=_why_none(len(found.counted), has_large=has_large))
-    savings_list.keep(total)
+    return entries, too_large
 
 
 def _earlier_cells() -> list[Cell]:

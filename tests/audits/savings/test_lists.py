@@ -140,3 +140,13 @@ def test_the_api_takes_a_list_and_gives_its_total(send, client, work):
     assert (total["verdict"], total["why_none"]) == ("saved", None)
     assert total["warning"].startswith("Volunteers")
     assert client.post(url, {"name": "x", "changes": "?"}, "application/json").status_code == 400
+
+
+def test_a_meter_that_sits_out_cannot_be_read_through_the_comparison_group(send):
+    store({"target": use(10, 25)})
+    send(SAVERS[:15])
+    early, late = (
+        send([*SAVERS[:15], "target"], target=day).total for day in (DAY, END - timedelta(1))
+    )
+    assert (early.homes, early.allows_for_others) == (15, True)
+    assert early.saving == late.saving
