@@ -7,7 +7,7 @@ sets behind a figure are the same, or differ by at least `MIN_CHANGE` homes.
 import json
 import zlib
 from collections.abc import Collection, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import NamedTuple, Self
 
@@ -85,6 +85,11 @@ class Selector:
 
     history: SetHistory
     places: NDArray[np.intp]
+    related: tuple[str, ...] = ()
+
+    def beside(self, *figures: str) -> Self:
+        """Return a selector that also keeps its distance from the sets of these figures."""
+        return replace(self, related=figures)
 
     def select(self, figure: str, wanted: Flags) -> Flags:
         """Return those of the wanted homes that the figure may hold, and remember them."""
@@ -103,6 +108,7 @@ class Selector:
             each.bits
             for each in self._sets(figure)
             if not each.bits & ~bits and not each.erased and each.distance(bits) < 2 * MIN_CHANGE
+            if self.is_safe(figure, self._flags(each.bits))
         ]
         if earlier:
             return self._flags(max(earlier, key=int.bit_count))
@@ -125,10 +131,14 @@ class Selector:
 
     def remember(self, figure: str, homes: Flags) -> None:
         newest = HouseholdSet(self._bits(homes))
-        others = [each for each in self._sets(figure) if each != newest]
+        others = [each for each in self._own_sets(figure) if each != newest]
         self.history.sets[figure] = [*others, newest][-SETS_REMEMBERED:]
 
     def _sets(self, figure: str) -> list[HouseholdSet]:
+        related = (each for other in self.related for each in self.history.sets.get(other, []))
+        return [*self._own_sets(figure), *related]
+
+    def _own_sets(self, figure: str) -> list[HouseholdSet]:
         self.history.asked_on[figure] = self.history.today
         return self.history.sets.get(figure, [])
 

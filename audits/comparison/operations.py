@@ -26,6 +26,7 @@ from meters.usage.plausibility import RuledPeriod, Rulings, is_not_outlier
 from modeling.fits.publishing import with_history
 from modeling.fits.queries import usage_revision
 from modeling.models import Publication
+from modeling.representativeness.selection import rows_ending
 
 PREPARED_DAYS = 2 * 366 + WINDOW_DAYS
 LONGEST_MONTH = 31
@@ -128,7 +129,8 @@ class _Peers:
         for span, period, kwh in self._spans(after):
             kwh = self._counted(kwh, period)
             figure = _figure(span, period)
-            homes = privacy_gate.pass_gate(figure, kwh, self.selector, days=len(period))
+            selector = self.selector.beside(*rows_ending(period.last_day))
+            homes = privacy_gate.pass_gate(figure, kwh, selector, days=len(period))
             if homes is None:
                 continue
             yield _figures(span, period, np.sort(kwh[homes]))

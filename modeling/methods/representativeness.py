@@ -14,6 +14,8 @@ from common.set_history import Selector
 DRAWS = 2000
 # Stricter than the usual 5%, since several samples are looked at, and again every day.
 FALSE_ALARMS = 0.01
+MOST_LEFT_OUT = 0.1  # of the meters. The rest would no longer stand for all of them
+ALL = "all"
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,10 @@ def compare(
     Each sample is a part of the one before it. Their names are those of the selector's figures.
     """
     found: dict[str, Sample | None] = dict.fromkeys(samples)
-    whole = f"all around {', '.join(samples)}"
-    everyone = privacy_gate.pass_gate(whole, kwh, selector, days=days)
+    everyone = privacy_gate.pass_gate(ALL, kwh, selector, days=days)
     if everyone is None or not kwh[everyone].any():
         return Representativeness(None, found)
-    shown, narrowest = {whole: everyone}, everyone
+    shown, narrowest = {ALL: everyone}, everyone
     for name, wanted in samples.items():
         homes = selector.propose(name, wanted & narrowest)
         # Subtracting it from any wider figure gives a remainder, which is as good as shown.
@@ -79,6 +80,18 @@ def compare(
             shown[name] = narrowest = homes
             found[name] = against_chance(kwh[homes], kwh[everyone], seed=seed)
     return Representativeness(Usage.of(kwh[everyone]), found)
+
+
+def hide_outsiders(kwh: Floats, takes_part: Flags, selector: Selector, *, days: int) -> Floats:
+    """Return `kwh` with gaps for the other meters that all meters less an export would reveal."""
+    # One that has joined since stays in this set: it is in the export, so it reveals nobody.
+    outside = np.where(takes_part & ~selector.newest("outsiders"), np.nan, kwh)
+    passed = privacy_gate.pass_gate("outsiders", outside, selector, days=days)
+    kept = takes_part
+    if passed is not None and privacy_gate.admits_all(kwh[passed & ~takes_part], days=days):
+        kept = takes_part | passed
+    stands_for_all = np.isfinite(kwh[~kept]).sum() <= MOST_LEFT_OUT * np.isfinite(kwh).sum()
+    return np.where(kept & stands_for_all, kwh, np.nan)
 
 
 def against_chance(sample: Floats, everyone: Floats, *, seed: int = 0) -> Sample:

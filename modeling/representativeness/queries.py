@@ -1,6 +1,5 @@
 """Reading every meter's usage in a period, whose it is, and the stored comparison."""
 
-from collections.abc import Collection
 from statistics import median_low
 
 import numpy as np
@@ -75,16 +74,14 @@ def usage_of(meters: list[int], period: Period) -> Floats:
     return np.where(counts, kwh_a_day * OUTCOME_DAYS, np.nan)
 
 
-def meters_of(households: Collection[int], period: Period) -> list[int]:
-    """Return the utility's meters at which these households lived for most of the period."""
-    wanted = set(households)
+def residents_in(period: Period) -> dict[int, int]:
+    """Return, by meter, the household that lived there for most of the period."""
     stays = _occupancies_in(period).values_list("household", "meter", "start", "end")
-    return [
-        meter
+    return {
+        meter: household
         for household, meter, start, end in stays
-        if household in wanted
-        and 2 * len(period.cut_to(Period(start or period.start, end or period.end))) > len(period)
-    ]
+        if 2 * len(period.cut_to(Period(start or period.start, end or period.end))) > len(period)
+    }
 
 
 def _occupancies_in(period: Period) -> QuerySet[Occupancy]:

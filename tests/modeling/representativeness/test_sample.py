@@ -5,7 +5,9 @@ from datetime import timedelta
 import pytest
 from django.template.loader import render_to_string
 
+from audits.comparison import operations as comparison
 from common.period import Period
+from common.set_history import SetHistory
 from energyminder.privacy import operations as privacy
 from jobs.operations import enqueue
 from meters.models import Meter
@@ -80,9 +82,8 @@ def test_meters_count_by_the_rules_of_other_figures(db):
 def test_a_meter_belongs_to_whoever_lived_there_for_most_of_the_period(db):
     move = WINDOW.start + timedelta(20)
     before = house(HouseholdFactory(), "m", end=move)
-    after = house(HouseholdFactory(), "m", start=move)
-    assert queries.meters_of([before.household_id], WINDOW) == [before.meter_id]
-    assert queries.meters_of([after.household_id], WINDOW) == []
+    house(HouseholdFactory(), "m", start=move)
+    assert queries.residents_in(WINDOW) == {before.meter_id: before.household_id}
 
 
 def test_a_newcomer_changes_no_figure_in_any_period(town):
@@ -92,6 +93,40 @@ def test_a_newcomer_changes_no_figure_in_any_period(town):
     homes.append(house(HouseholdFactory(), "far0").household_id)
     later = operations.compare({Group.TAKING_PART: homes}, Period.window_to(LAST_DAY, 27))
     assert means(first) == means(later) == [Usage(65, 780), Usage(40, 450)]
+
+
+def test_two_tables_never_differ_by_one_home(town):
+    homes = [home.pk for home in town]
+    progress = operations.compare({Group.ANSWERED: homes[:21]}, WINDOW)
+    analysis = operations.compare({Group.ANALYSED: homes[:20]}, WINDOW)
+    assert (means(progress)[1], means(analysis)[1]) == (Usage(20, 310), Usage(15, 300))
+
+
+@pytest.mark.parametrize("table_comes_first", [True, False])
+def test_a_table_and_the_comparison_never_differ_by_one_home(town, table_comes_first):
+    def table():
+        return operations.compare({Group.ANALYSED: [home.pk for home in town[:39]]}, WINDOW)
+
+    def average():
+        return comparison.refresh().figures.get(span="window", last_day=LAST_DAY).average
+
+    if table_comes_first:  # the fortieth home waits
+        assert (means(table())[1], average()) == (Usage(35, 450), 446)
+    else:  # four others sit out with it
+        assert average() == 450
+        table()
+        stored = Publication.objects.get(kind="samples")
+        sets = SetHistory.unpack(stored.homes, stored.sets, today=LAST_DAY).sets
+        assert [each.bits.bit_count() for each in sets["analysed"]] == [35]
+
+
+@pytest.mark.parametrize(
+    ("outsiders", "everyone"), [(1, Usage(20, 300)), (14, None), (15, Usage(35, 940))]
+)
+def test_all_meters_less_the_export_reveal_no_outsider(db, outsiders, everyone):
+    store_days({f"other{number}": 60 for number in range(outsiders)})
+    homes = [home.pk for home in neighbours([10] * 20)]
+    assert operations.compare({Group.TAKING_PART: homes}, WINDOW).figures.everyone == everyone
 
 
 def test_an_erased_home_is_forgotten(town):
