@@ -12,6 +12,7 @@ from audits.comparison import operations as comparison
 from audits.comparison import similar_homes
 from audits.models import Tip
 from audits.summary import operations as summaries
+from households.languages.operations import choose_for_study
 from households.models import Study
 from households.study.forms import replace_logo
 from meters.imports.operations import store_readings
@@ -84,6 +85,8 @@ def save_pages(command, client, settings):
 
 def test_each_report_takes_one_sheet(town, save_pages, tmp_path, request):
     files = save_pages(tmp_path / "usual")
+    choose_for_study("de")  # whose words are the longest
+    files |= save_pages(tmp_path / "german")
     lengthen_every_text(town)
     files |= save_pages(tmp_path / "longest")
     # Only now, since Django refuses the database while the browser's event loop runs.
