@@ -107,9 +107,9 @@ def due(*, now: datetime) -> QuerySet[Subscription]:
 def _can_read_any(questions: QuerySet[Question]) -> Q:
     """Return a filter for the subscribers in whose language one of these is worded."""
     main, *others = current_study().languages
-    found = ~Q(user__language__in=others) & Exists(questions.filter(Question.worded_in(main)))
+    found = Q(~Q(user__language__in=others), Exists(questions.filter(Question.worded_in(main))))
     for language in others:
-        found |= Q(user__language=language) & Exists(questions.filter(Question.worded_in(language)))
+        found |= Q(Exists(questions.filter(Question.worded_in(language))), user__language=language)
     return found
 
 

@@ -1,9 +1,9 @@
 """The form in which the operator words the consent text."""
 
 from copy import copy
-from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from households.languages.forms import TranslationFields
@@ -30,9 +30,9 @@ class ConsentTextForm(forms.Form):
         ),
     )
 
-    def __init__(self, *args: Any, current: ConsentText) -> None:
+    def __init__(self, data: QueryDict | None, *, current: ConsentText) -> None:
         self.before = _as_offered(current)
-        super().__init__(*args, initial=self.before.wordings[self.before.language])
+        super().__init__(data, initial=self.before.wordings[self.before.language])
         self.translation_fields = TranslationFields(self, self.before)
         self.wordings: dict[str, Wording] = {}  # as given, the original first
 

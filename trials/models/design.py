@@ -10,7 +10,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.functional import cached_property
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext, gettext_noop, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext.db.models import TypedModelMeta
 
@@ -80,8 +80,8 @@ class Trial(Run):
         DRAFT = "draft", _("Draft")
         ASSIGNING = "assigning", _("Assigning homes")
         SCHEDULED = "scheduled", _("Scheduled")
-        RUNNING = "running", _("Running")
-        STOPPED = "stopped", _("Stopped")
+        RUNNING = "running", pgettext_lazy("trial", "Running")
+        STOPPED = "stopped", pgettext_lazy("trial", "Stopped")
         ENDED = "ended", _("Waiting for readings")
         FINISHED = "finished", _("Finished")
 
