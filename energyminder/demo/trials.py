@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from households.models import Household, User
+from households.models.translatable import shipped
+from households.queries import current_study
 from jobs.tasks import run_job
 from modeling.groups import operations as groups
 from modeling.groups import queries as group_queries
@@ -18,12 +20,12 @@ from trials.models import Arm, Delivery, Page, Quiz, Trial
 from trials.quiz import operations as quiz
 
 WEEKS = 8
-CHALLENGES = (
+CHALLENGES = shipped(
     "Keep every shower under five minutes this week.\n\n"
     "Dry all of this week's washing in the air.\n\n"
     "Switch off everything on standby before bed, for seven nights."
 )
-MESSAGE = "Small habits show on the bill. Your audit says which matter most in your home."
+MESSAGE = shipped("Small habits show on the bill. Your audit says which matter most in your home.")
 # By the arm's name and the home's outlook. Everything else changes nothing.
 SAVINGS = {("Weekly challenge", "curious"): 0.2, ("Money reminder", "thrifty"): 0.12}
 
@@ -117,6 +119,9 @@ def midnight(day: date) -> datetime:
 def _started(trial: Trial, arms: list[Arm]) -> Trial:
     """Start a trial without the usual checks, since it began in the past and sends no real mail."""
     trial.audience, trial.seed, trial.started_at = Trial.Audience.EVERYONE, 1, midnight(trial.start)
+    for arm in arms:
+        if arm.text:
+            arm.copy_shipped_translations(current_study().languages)
     design.save_draft(trial, arms)
     design_tasks.prepare(trial, now=midnight(trial.start))
     return trial

@@ -91,7 +91,7 @@ def _delete_uploads(rows: QuerySet[meter_models.Upload]) -> None:
 
 
 IN_WORDS = {"answer": values.said}
-AGREED_TO = {"agreed_to": lambda row: row.consent_text and row.consent_text.text}
+AGREED_TO = {"agreed_to": lambda row: row.agreed_wording and row.agreed_wording.text}
 AS_FIRST_POSED = {
     "first_wording": lambda question: asking.original_wording(question).get("text", question.text),
     "before_edits": lambda question: asking.original_wording(question) or "",

@@ -14,6 +14,7 @@ def world(transactional_db):
     owner, objects = built.owner, built.objects
     signed = Signer(salt=subscriptions.SALT).sign(str(objects["subscription"]))
     objects |= {"code": "ABC", "topic": "news", "file": "report.html", "signed": signed}
+    objects["language"] = "en"
     users = {
         "visitor": None,
         "household": owner.user,

@@ -14,6 +14,7 @@ EVERYONE = SIGNED_IN | {"visitor"}
 ROUTES = {
     "home": (EVERYONE, []),
     "language": (EVERYONE, []),
+    "in_language": (EVERYONE, ["language", "code"]),
     "join": (EVERYONE, ["code"]),
     "account_signup": (EVERYONE, []),
     "account_login": (EVERYONE, []),
