@@ -261,6 +261,7 @@ class LinkCancelled(HomeEntry):
     """An occupancy was removed as a mistake."""
 
     occupancy: int
+    meter: str = ""  # its id. Earlier releases wrote none.
 
 
 Known = (

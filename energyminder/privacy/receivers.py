@@ -161,7 +161,8 @@ def note_move(instance: Occupancy, update_fields: Saved, **kwargs: Any) -> None:
 @receiver(pre_delete, sender=Occupancy)
 def note_cancelled_link(instance: Occupancy, **kwargs: Any) -> None:
     if instance.household.user:  # an imported home's goes when its people get an account
-        append(entries.LinkCancelled(now(), home_of(instance.household), instance.pk))
+        home, meter = home_of(instance.household), instance.meter.identifier
+        append(entries.LinkCancelled(now(), home, instance.pk, meter))
 
 
 @receiver(pre_save, sender=Invitation)

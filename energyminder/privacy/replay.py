@@ -309,6 +309,11 @@ def _cancel_link(entry: entries.LinkCancelled) -> None:
     linked = Occupancy.objects.filter(household__user__in=_users(entry.home.account))
     for occupancy in linked.filter(pk=entry.occupancy):
         joining.cancel_occupancy(occupancy, now=entry.given_at)
+    # Also a link that the backup never had, or the utility's sign-in could make it again.
+    for meter in Meter.objects.filter(owner=None, identifier=entry.meter):
+        for household in Household.objects.filter(user__in=_users(entry.home.account)):
+            if not meter.cancelled_links.filter(household=household).exists():
+                meter.cancelled_links.create(household=household)
 
 
 @contextmanager

@@ -267,6 +267,14 @@ def test_a_cancelled_link_gives_the_meter_and_the_survey_back(surveyed, lost_in_
     assert modelled_values(Occupancy.objects.get().household) == {"a": 1}
 
 
+def test_a_link_that_was_made_and_cancelled_since_still_takes_a_code(db):
+    store_days({"m": 10})
+    wrong = HouseholdFactory()
+    with lost_in_a_restore():
+        joining.cancel_occupancy(fresh(link(wrong)), now=NOW)
+    assert "removed your link" in occupancies.why_not_without_code(Meter.objects.get(), wrong)
+
+
 def test_what_an_imported_home_did_with_its_new_account_reaches_its_imported_self(
     surveyed, lost_in_either_version
 ):
