@@ -8,6 +8,7 @@ from django.db.models import Count, IntegerField, Max, OuterRef, Q, QuerySet, Su
 from django.db.models.functions import Coalesce
 
 from households.admission.queries import admitted
+from households.languages.queries import language_of
 from households.models import Household
 from questions.models import (
     Answer,
@@ -57,8 +58,18 @@ def guessable_questions() -> QuerySet[Question]:
     return yes_no_questions().filter(may_be_guessed=True)
 
 
+def asked_in(language: str) -> QuerySet[Question]:
+    """Return the open questions that have a wording in this language."""
+    return open_questions().filter(Question.worded_in(language))
+
+
+def asked_of(household: Household) -> QuerySet[Question]:
+    """Return the open questions that have a wording in the household's language."""
+    return asked_in(language_of(household.user))
+
+
 def unseen_questions(household: Household) -> QuerySet[Question]:
-    return open_questions().exclude(pk__in=answers_of(household).values("question"))
+    return asked_of(household).exclude(pk__in=answers_of(household).values("question"))
 
 
 def last_visit(household: Any, otherwise: Any) -> Coalesce:

@@ -11,7 +11,7 @@ MAX_OPTION_LENGTH = 200
 
 
 def buttons(question: Question) -> dict[int, str]:
-    """Return the values that can be tapped, with their labels. A number has none."""
+    """Return the values that can be tapped, with the reader's labels. A number has none."""
     match question.kind:
         case Kind.YES_NO:
             return {1: _("Yes"), 0: _("No")}
@@ -24,15 +24,16 @@ def buttons(question: Question) -> dict[int, str]:
                 5: _("Strongly agree"),
             }
         case _:
-            return dict(enumerate(question.options))
+            return dict(enumerate(question.worded.options))
 
 
 def read(question: Question, given: str) -> float:
     """Return the value to store for what was tapped or typed, or raise a `ValidationError`."""
     if question.kind != Kind.NUMBER:
         return check(question, {str(value): value for value in buttons(question)}.get(given, -1))
+    wording = question.worded
     number = read_number(
-        given, about=f"{question.unit} {question.text}", fits=lambda n: in_range(question, n)
+        given, about=f"{wording.unit} {wording.text}", fits=lambda n: in_range(question, n)
     )
     return check(question, number)
 
@@ -52,8 +53,9 @@ def write(question: Question, value: float) -> str:
     """Return a stored value in words: its button's label, or the number with its unit."""
     if question.kind == Kind.NUMBER:
         # Not "1 people": a unit that is a word is a plural, and the question names it anyway.
-        is_word = question.unit.isalpha() and len(question.unit) > 3
-        return f"{write_number(value)} {'' if value == 1 and is_word else question.unit}".strip()
+        unit = question.worded.unit
+        is_word = unit.isalpha() and len(unit) > 3
+        return f"{write_number(value)} {'' if value == 1 and is_word else unit}".strip()
     return buttons(question)[int(value)]
 
 
