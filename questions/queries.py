@@ -1,15 +1,18 @@
 """Reading questions and answers, for every feature and for the other apps."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import Count, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import GreaterThan
 
+from common.formatting import active_language
 from households.admission.queries import admitted
 from households.languages.queries import language_of
 from households.models import Household
+from households.queries import current_study
 from questions.models import (
     Answer,
     AnswerEvent,
@@ -44,6 +47,15 @@ def answerable() -> QuerySet[Question]:
     return Question.objects.filter(Q(status=Status.APPROVED) | just_merged)
 
 
+def answerable_by(household: Household) -> QuerySet[Question]:
+    """Return the questions that take this household's answer now.
+
+    One that lacks its language counts only if it has answered it before, in another.
+    """
+    answered = answers_of(household).exclude(state=State.SKIPPED).values("question")
+    return answerable().filter(Question.worded_in(language_of(household.user)) | Q(pk__in=answered))
+
+
 def modelled_questions() -> QuerySet[Question]:
     """Return the open questions that models may use."""
     return open_questions().filter(restates_usage=False)
@@ -68,6 +80,32 @@ def asked_of(household: Household) -> QuerySet[Question]:
     return asked_in(language_of(household.user))
 
 
+def in_readers_language(questions: Iterable[Question]) -> list[Question]:
+    return [each for each in questions if active_language() in each.wordings]
+
+
+def lacking_a_wording() -> QuerySet[Question]:
+    """Return the open questions that cannot be asked in one of the study's languages."""
+    return open_questions().exclude(Q(*map(Question.worded_in, current_study().languages)))
+
+
+def missing_languages(question: Question) -> list[str]:
+    return [each for each in current_study().languages if each not in question.wordings]
+
+
+def languages_by_key() -> dict[str, set[str]]:
+    """Return the study's languages in which each open question is asked."""
+    offered = set(current_study().languages)
+    rows = open_questions().values_list("key", "language", "translations")
+    return {key: {language, *translations} & offered for key, language, translations in rows}
+
+
+def text_matches(lookup: str, words: str, prefix: str = "") -> Q:
+    """Return a filter on a question's text, as first written or in a language of the study."""
+    paths = ["text", *(f"translations__{each}__text" for each in current_study().languages)]
+    return Q(*((f"{prefix}{path}__{lookup}", words) for path in paths), _connector=Q.OR)
+
+
 def unseen_questions(household: Household) -> QuerySet[Question]:
     return asked_of(household).exclude(pk__in=answers_of(household).values("question"))
 
@@ -83,12 +121,21 @@ def last_visit(household: Any, otherwise: Any) -> Coalesce:
 
 def opened_since_last_visit(household: Household) -> QuerySet[Question]:
     since = last_visit(household, Value(household.consented_at))
-    return unseen_questions(household).filter(opened_at__gt=since)
+    return unseen_questions(household).filter(opened_after(since, language_of(household.user)))
 
 
-def first_open_question(question_ids: Sequence[int]) -> Question | None:
-    """Return the first of these questions that is open, if any is."""
-    found = open_questions().in_bulk(question_ids)
+def opened_after(since: Any, language: str) -> Q:
+    """Return a filter for the questions that were opened, or got this language, after a time."""
+    translated = Decision.objects.filter(changes__translations__1__has_key=language).exclude(
+        changes__translations__0__has_key=language
+    )
+    newest = translated.filter(question=OuterRef("pk")).order_by("-pk").values("decided_at")[:1]
+    return Q(opened_at__gt=since) | Q(GreaterThan(Subquery(newest), since))
+
+
+def first_open_question(household: Household, question_ids: Sequence[int]) -> Question | None:
+    """Return the first of these questions that is open to the household, if any is."""
+    found = asked_of(household).in_bulk(question_ids)
     return next((found[pk] for pk in question_ids if pk in found), None)
 
 

@@ -6,10 +6,12 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from common.formatting import active_language
 from questions import values
 from questions.links.reading import suggested_by_wording
 from questions.models import Link, Outcome, Question, Report, Verdict
 from questions.numbers import LARGEST
+from questions.queries import missing_languages
 
 
 def validated(serializer: type[serializers.BaseSerializer[Any]], data: Any) -> dict[str, Any]:
@@ -34,6 +36,17 @@ class ChoiceSerializer(serializers.Serializer[Any]):
     label = serializers.CharField()  # type: ignore[assignment]
 
 
+class ShownWordingSerializer(serializers.Serializer[Any]):
+    language = serializers.CharField()
+    text = serializers.CharField()
+    unit = serializers.CharField()
+    options = serializers.ListField(child=serializers.CharField())
+    fingerprint = serializers.CharField(help_text="Send it back with the answer.")
+
+    def get_attribute(self, question: Question) -> dict[str, Any]:
+        return vars(question.worded) | {"fingerprint": question.fingerprint(active_language())}
+
+
 class QuestionSerializer(serializers.ModelSerializer[Question]):
     minimum = NumberField(required=False, allow_null=True)
     maximum = NumberField(required=False, allow_null=True)
@@ -45,10 +58,14 @@ class QuestionSerializer(serializers.ModelSerializer[Question]):
     choices = serializers.SerializerMethodField(
         help_text="The values that an answer can have. Empty for a number."
     )
+    language = serializers.CharField(read_only=True, help_text="Of `text`, `unit` and `options`.")
+    wording = ShownWordingSerializer(
+        read_only=True, help_text="What to show: the wording in my language, or else the original."
+    )
 
     class Meta:
         model = Question
-        read_only_fields = ["key", "version", "category"]
+        read_only_fields = ["key", "version", "category", "language", "wording"]
         fields = [
             *["id", "text", "kind", "unit", "minimum", "maximum", "options", "choices"],
             *read_only_fields,
@@ -69,9 +86,11 @@ class QuestionSerializer(serializers.ModelSerializer[Question]):
 
 
 class CoverSerializer(serializers.ModelSerializer[Question]):
+    wording = ShownWordingSerializer(read_only=True)
+
     class Meta:
         model = Question
-        fields = ["id", "text"]
+        fields = ["id", "text", "wording"]
 
 
 class OwnQuestionSerializer(QuestionSerializer):
@@ -94,19 +113,25 @@ class OwnQuestionSerializer(QuestionSerializer):
     suggested_link = serializers.SerializerMethodField(
         help_text="What the wording suggests. It counts while `link` is empty."
     )
+    missing_languages = serializers.SerializerMethodField(
+        help_text="The study's languages in which it has no wording, and so is not asked."
+    )
 
     class Meta(QuestionSerializer.Meta):
         read_only_fields = [
             *QuestionSerializer.Meta.read_only_fields,
             *["status", "rejected_for", "rejection_note", "created_at"],
             *["merged_into", "answered", "verdict", "outcome", "covered_by"],
-            *["link", "suggested_link"],
+            *["link", "suggested_link", "missing_languages"],
         ]
         fields = list(dict.fromkeys([*QuestionSerializer.Meta.fields, *read_only_fields]))
 
     @extend_schema_field(serializers.ChoiceField(Link.choices, allow_null=True))
     def get_suggested_link(self, question: Question) -> Link | None:
         return suggested_by_wording(question).link
+
+    def get_missing_languages(self, question: Question) -> list[str]:
+        return missing_languages(question)
 
 
 class ReportSerializer(serializers.ModelSerializer[Report]):

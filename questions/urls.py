@@ -2,6 +2,7 @@ from django.urls import path
 
 from questions.answering import views as answering
 from questions.asking import views as asking
+from questions.moderation import translation_views
 from questions.moderation import views as moderation
 from questions.routing import views as routing
 from questions.starters import views as starters
@@ -22,6 +23,8 @@ urlpatterns = [
     path("moderate/merge/", moderation.merge, name="merge"),
     path("moderate/<int:question_id>/", moderation.moderate, name="moderate"),
     path("moderate/<int:question_id>/starter/", starters.same_as_starter, name="same_as_starter"),
+    path("moderate/<int:question_id>/wording/", translation_views.translate, name="translate"),
+    path("moderate/<int:question_id>/into/<int:into_id>/", moderation.compare, name="compare"),
     path("moderate/add/", moderation.add, name="add_question"),
     path("moderate/log/", moderation.log, name="moderation_log"),
     path("operate/study/starters/", starters.starters, name="starters"),

@@ -54,7 +54,7 @@ def write(question: Question, value: float) -> str:
     if question.kind == Kind.NUMBER:
         # Not "1 people": a unit that is a word is a plural, and the question names it anyway.
         unit = question.worded.unit
-        is_word = unit.isalpha() and len(unit) > 3
+        is_word = unit.isalpha() and len(unit) > (2 if unit.endswith("s") else 3)
         return f"{write_number(value)} {'' if value == 1 and is_word else unit}".strip()
     return buttons(question)[int(value)]
 
@@ -82,7 +82,7 @@ def said(response: Response) -> str:
     """Return a response in words: its value, or else its state."""
     if response.value is None:
         return response.get_state_display()
-    return write(response.question, response.value)
+    return write(response.question_to_show, response.value)
 
 
 def clean_question(question: Question) -> None:

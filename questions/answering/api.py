@@ -14,7 +14,7 @@ from rest_framework.viewsets import ReadOnlyModelViewSet
 from households.api import ForHousehold
 from questions.answering import operations
 from questions.models import Answer, State
-from questions.queries import answerable, answers_of
+from questions.queries import answerable_by, answers_of
 from questions.serializers import NumberField, QuestionSerializer, validated
 
 
@@ -36,6 +36,9 @@ class ReplySerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField(
         required=False,
         help_text="The question's, as it was shown. The answer is refused if it has moved on.",
+    )
+    fingerprint = serializers.CharField(
+        default="", help_text="That of the `wording` that was shown, for the same purpose."
     )
 
     def validate(self, reply: dict[str, Any]) -> dict[str, Any]:
@@ -63,7 +66,7 @@ class Answers(ReadOnlyModelViewSet[Any], ForHousehold):
     @extend_schema(summary="Answer or skip a question", request=ReplySerializer)
     def update(self, request: Request, question_id: int) -> Response:
         """Skipping never erases an answer. A merged question's goes to the one that stayed."""
-        question = get_object_or_404(answerable(), pk=question_id)
+        question = get_object_or_404(answerable_by(self.household), pk=question_id)
         given, now = validated(ReplySerializer, request.data), timezone.now()
         if given["state"] == State.SKIPPED:
             operations.skip(self.household, question, now=now)
@@ -71,7 +74,8 @@ class Answers(ReadOnlyModelViewSet[Any], ForHousehold):
             operations.mark_not_applicable(self.household, question, now=now)
         else:
             question.version = given.get("version", question.version)
-            operations.answer(self.household, question, given["value"], now=now)
+            value, fingerprint = given["value"], given["fingerprint"]
+            operations.answer(self.household, question, value, now=now, fingerprint=fingerprint)
         stored = self.get_queryset().get(question=question.in_force)
         return Response(self.get_serializer(stored).data)
 

@@ -9,14 +9,16 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from common.db import insert_rows, note_growth
 from common.progress import Progress
+from households.languages.queries import language_of
 from households.models import Household
 from questions import values
 from questions.models import Answer, AnswerEvent, Question, Source, State, Status
-from questions.queries import answerable, answers_of
+from questions.queries import answerable_by, answers_of
 from questions.routing import operations as routing
 
 BATCH = 10_000
@@ -33,21 +35,28 @@ UPSERT_ANSWER = f"""
 
 @transaction.atomic
 def answer(
-    household: Household, question: Question, given: str | float, *, now: datetime
+    household: Household,
+    question: Question,
+    given: str | float,
+    *,
+    now: datetime,
+    fingerprint: str = "",
 ) -> AnswerEvent:
     """Store an answer, or refuse it if it is invalid or the question has changed.
 
     `question` is as the household saw it. `given` is what it typed, or the value to store.
+    `fingerprint` names the wording that it read, by default the one in its language.
     """
-    stored = answerable().filter(pk=question.pk, version=question.version).first()
-    if stored is None:
+    stored = answerable_by(household).filter(pk=question.pk, version=question.version).first()
+    language = fingerprint.partition(":")[0] or language_of(household.user)
+    if stored is None or fingerprint not in ("", stored.fingerprint(language)):
         raise ValidationError(_("This question has just been changed. Please read it again."))
-    value = (
-        values.read(question, given) if isinstance(given, str) else values.check(question, given)
-    )
+    shown = question.only_in(language)
+    value = values.read(shown, given) if isinstance(given, str) else values.check(shown, given)
     if stored.status == Status.MERGED:
         value = values.check(stored.in_force, stored.merge.carry(value))
-    return _record(household, stored.in_force, State.ANSWERED, value, now)
+        language = stored.in_force.language  # like a merge's copies, it is to no translation
+    return _record(household, stored.in_force, State.ANSWERED, value, now, language)
 
 
 def mark_not_applicable(household: Household, question: Question, *, now: datetime) -> AnswerEvent:
@@ -96,19 +105,26 @@ def undo(event: AnswerEvent, *, now: datetime) -> None:
     restored = {"state": State.UNANSWERED, "value": None, "given_at": now}
     if earlier:
         restored |= {name: getattr(earlier[0], name) for name in ("state", "value", "source")}
-    AnswerEvent.objects.create(**cell, **restored, is_undo=True)
+    AnswerEvent.objects.create(**cell, **restored, translation=event.translation, is_undo=True)
     if restored["state"] == State.UNANSWERED:
         Answer.objects.filter(**cell).delete()
     else:
-        Answer.objects.filter(**cell).update(**restored)
+        Answer.objects.filter(**cell).update(**restored, translation=earlier[0].translation)
 
 
 @transaction.atomic(savepoint=False)
 def _record(
-    household: Household, question: Question, state: State, value: float | None, now: datetime
+    household: Household,
+    question: Question,
+    state: State,
+    value: float | None,
+    now: datetime,
+    language: str = "",
 ) -> AnswerEvent:
+    language = language or language_of(household.user)
+    translation = language if language in question.translations else ""
     cell: dict[str, Any] = {"household": household, "question": question}
-    said = {"state": state, "value": value, "source": Source.PORTAL}
+    said = {"state": state, "value": value, "source": Source.PORTAL, "translation": translation}
     routing.note_response(household, question, state, now=now)
     # A double tap is one answer, and takes one undo.
     repeated = Answer.objects.filter(**cell, **said).exists()
@@ -149,6 +165,24 @@ def import_answers(
             cursor.executemany(UPSERT_ANSWER, batch)
     note_growth(Household, Answer, AnswerEvent)
     return len(rows)
+
+
+@transaction.atomic
+def move_translated(language: str, *, away_from: Question, to: Question, now: datetime) -> None:
+    """Hand what homes said to one translation, with its history, to another question."""
+    events = AnswerEvent.objects.filter(question=away_from, translation=language)
+    for rows in (Answer.objects.filter(question=away_from, translation=language), events):
+        rows.update(question=to, translation="")
+    # A home that read two wordings can be left with a history that ends in no current answer.
+    current = Answer.objects.filter(household=OuterRef("household"), question=OuterRef("question"))
+    moved = AnswerEvent.objects.filter(question=to).values("household")
+    loose = AnswerEvent.objects.filter(question__in=[away_from, to], household__in=moved)
+    AnswerEvent.objects.bulk_create(
+        AnswerEvent(household_id=household, question_id=pk, state=State.UNANSWERED, given_at=now)
+        for household, pk in set(
+            loose.exclude(Exists(current)).values_list("household", "question")
+        )
+    )
 
 
 @transaction.atomic

@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
+from common.formatting import active_language
 from common.pagination import SearchForm, page_of
 from common.refusals import show_refusal
 from households.access import for_household, for_role
@@ -24,10 +25,12 @@ from questions.answering.careless import flagged
 from questions.models import AnswerEvent, Question, State
 from questions.queries import (
     answerable,
+    answerable_by,
     answers_of,
     answers_to_review,
     first_open_question,
     own_event,
+    text_matches,
 )
 from questions.routing import operations as routing
 
@@ -48,11 +51,12 @@ class Route:
         return cls(listed, back if back in ("review", "audit") else None)
 
     def query(
-        self, *, without: int | None = None, after: AnswerEvent | None = None, closed: bool = False
+        self, *, without: int | None = None, after: AnswerEvent | None = None, notice: str = ""
     ) -> str:
         """Return the query string that carries this route to the next page."""
         parameters = {"back": self.back, "after": after.pk if after else None}
-        parameters["closed"] = 1 if closed else None
+        if notice:
+            parameters[notice] = 1
         if self.listed is not None:
             parameters["only"] = ",".join(str(pk) for pk in self.listed if pk != without)
         given = {name: value for name, value in parameters.items() if value is not None}
@@ -63,7 +67,7 @@ class Route:
 def next_question(request: HttpRequest, household: Household) -> HttpResponse:
     """Show the next question, or the pause at the end of a round."""
     if (listed := Route.of(request).listed) is not None:
-        return _show_chosen(request, household, first_open_question(listed))
+        return _show_chosen(request, household, first_open_question(household, listed))
     upcoming = routing.current_round(household)
     if "after" in request.GET and upcoming.done == 0 and upcoming.length > 0:
         return _show(request, household, None, upcoming, is_pause=True)
@@ -77,9 +81,13 @@ def one_question(request: HttpRequest, household: Household, question_id: int) -
     question = answerable().filter(pk=question_id).first()
     route = Route.of(request)
     if question is None:  # retired since it was shown, or never open
-        return redirect(reverse("answer") + route.query(without=question_id, closed=True))
+        return redirect(reverse("answer") + route.query(without=question_id, notice="closed"))
     if request.method != "POST":
-        return _show_chosen(request, household, question.in_force)
+        question = question.in_force
+    if not answerable_by(household).filter(pk=question.pk).exists():
+        return redirect(reverse("answer") + route.query(without=question_id, notice="unworded"))
+    if request.method != "POST":
+        return _show_chosen(request, household, question)
     with show_refusal(form := Form(request.POST)):
         event = _respond(request, household, question)
         if route.back:
@@ -102,7 +110,7 @@ def undo(request: HttpRequest, household: Household, event_id: int) -> HttpRespo
 @for_household
 def review(request: HttpRequest, household: Household) -> HttpResponse:
     search = SearchForm(request.GET).words
-    answers = answers_to_review(household).filter(question__text__icontains=search)
+    answers = answers_to_review(household).filter(text_matches("icontains", search, "question__"))
     if skipped := "skipped" in request.GET:
         answers = answers.filter(state=State.SKIPPED)
     context = {
@@ -131,7 +139,8 @@ def _respond(request: HttpRequest, household: Household, question: Question) -> 
     if "not_applicable" in request.POST:
         return operations.mark_not_applicable(household, question, now=now)
     question.version = next(iter(_numbers(request.POST.get("version", ""))), question.version)
-    return operations.answer(household, question, request.POST.get("value", ""), now=now)
+    typed, fingerprint = request.POST.get("value", ""), request.POST.get("fingerprint", "")
+    return operations.answer(household, question, typed, now=now, fingerprint=fingerprint)
 
 
 def _show_chosen(
@@ -152,10 +161,16 @@ def _show(
     answers = answers_to_review(household)
     states = dict(answers.values_list("question", "state"))
     was_seen = question and question.pk in states
+    current = (
+        answers.select_related("question").filter(question=question).first() if was_seen else None
+    )
+    language = current.language_to_show if current else active_language()
     context = {
-        "question": question,
-        "current": answers.filter(question=question).first() if was_seen else None,
+        "question": question and question.only_in(language),
+        "fingerprint": question and question.fingerprint(language),
+        "current": current,
         "was_closed": "closed" in request.GET,
+        "is_unworded": "unworded" in request.GET,
         "typed": request.POST.get("value", ""),
         "round": upcoming or routing.current_round(household),
         "route": Route.of(request),

@@ -14,7 +14,7 @@ from rest_framework.viewsets import ReadOnlyModelViewSet
 from households.api import ForHousehold
 from questions.asking import operations
 from questions.models import Question
-from questions.queries import open_questions, posed_by
+from questions.queries import asked_of, in_readers_language, posed_by
 from questions.routing import operations as routing
 from questions.serializers import (
     OwnQuestionSerializer,
@@ -38,24 +38,25 @@ class TextSerializer(serializers.Serializer[Any]):
 
 
 @extend_schema_view(
-    list=extend_schema(summary="The questions that are being asked"),
+    list=extend_schema(summary="The questions that are being asked in my language"),
     retrieve=extend_schema(summary="One of them"),
     mine=extend_schema(
         summary="The questions that I posed", responses=OwnQuestionSerializer(many=True)
     ),
 )
 class Questions(ReadOnlyModelViewSet[Any], ForHousehold):
+    queryset = Question.objects.none()  # tells the schema the model
     serializer_class = QuestionSerializer
     lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[Question]:
         if self.action == "mine":
             return posed_by(self.household)
-        return open_questions().order_by("pk")
+        return asked_of(self.household).order_by("pk")
 
     @extend_schema(summary="Pose a question", responses={201: OwnQuestionSerializer})
     def create(self, request: Request) -> Response:
-        """It waits for a moderator."""
+        """It is taken to be in my language, and waits for a moderator."""
         draft = QuestionSerializer(data=request.data).draft()
         posed = operations.pose(self.household, draft, now=timezone.now())
         return Response(OwnQuestionSerializer(posed).data, status.HTTP_201_CREATED)
@@ -75,6 +76,7 @@ class Questions(ReadOnlyModelViewSet[Any], ForHousehold):
     @action(detail=False, methods=["post"], pagination_class=None)
     def similar(self, request: Request) -> Response:
         found = similar_to(validated(TextSerializer, request.data)["text"], encoder())
+        found = in_readers_language(found)
         return Response(self.get_serializer(found, many=True).data)
 
     @extend_schema(summary="Report a question to the moderators", responses={204: None})

@@ -1,11 +1,14 @@
 """Forms for posing and reporting a question."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
 from django import forms
+from django.utils.formats import get_format
 from django.utils.translation import gettext_lazy as _
 
+from common.formatting import active_language
 from questions import values
 from questions.models import Kind, Question, Rule
 from questions.numbers import as_typed, read_number
@@ -29,7 +32,8 @@ class LinesField(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         lines = super().clean(value).splitlines()
-        items = lines[0].split(",") if len(lines) == 1 else lines
+        comma = r"(?<!\d),|,(?!\d)" if get_format("DECIMAL_SEPARATOR") == "," else ","  # not in 1,5
+        items = re.split(comma, lines[0]) if len(lines) == 1 else lines
         return [item.strip() for item in items if item.strip()]
 
 
@@ -61,7 +65,7 @@ class QuestionForm(forms.ModelForm[Question]):
 
     def preview(self) -> Question:
         """Return an unsaved question from whichever fields are valid so far."""
-        draft = Question(kind=Kind.YES_NO)
+        draft = Question(kind=Kind.YES_NO, language=active_language())
         for name, field in self.fields.items():
             with suppress(forms.ValidationError):
                 setattr(draft, name, field.clean(self[name].data))

@@ -9,10 +9,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from households.languages.queries import language_of
 from households.models import Household
 from questions.answering import operations as answering
 from questions.models import Decision, Origin, Question, Report, Status
-from questions.queries import ever_opened
+from questions.queries import ever_opened, text_matches
 
 MAX_QUESTIONS_A_DAY = 30
 MAX_REPORTS_A_DAY = 30
@@ -32,10 +33,10 @@ def pose(household: Household, draft: Question, *, now: datetime) -> Question:
         raise ValidationError(_("That is a lot of questions for one day. Please go on tomorrow."))
     # Other households' waiting questions are not compared: a refusal would reveal them.
     known = Q(status=Status.APPROVED) | Q(status=Status.PENDING, author=household)
-    if Question.objects.filter(known, text__iexact=draft.text, kind=draft.kind).exists():
+    if Question.objects.filter(known, text_matches("iexact", draft.text), kind=draft.kind).exists():
         raise ValidationError(_("We already have this question."))
     draft.key, draft.origin, draft.status = new_key(Origin.CROWD), Origin.CROWD, Status.PENDING
-    draft.author, draft.created_at = household, now
+    draft.author, draft.created_at, draft.language = household, now, language_of(household.user)
     draft.save()
     return draft
 
@@ -61,7 +62,9 @@ def report(
 def original_wording(question: Question) -> dict[str, object]:
     """Return what its author wrote, for each field that has been edited since."""
     edits = question.decisions.filter(action=Decision.Action.EDITED).order_by("-pk")
-    return {name: before for edit in edits for name, (before, _after) in edit.changes.items()}
+    written = {name: before for edit in edits for name, (before, _after) in edit.changes.items()}
+    written.pop("translations", None)  # those are the moderators' words
+    return written
 
 
 def detach_from_author(posed: QuerySet[Question]) -> None:

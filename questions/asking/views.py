@@ -13,8 +13,8 @@ from households.access import for_household
 from households.models import Household
 from questions.asking import operations, subjects
 from questions.asking.forms import QuestionForm, ReportForm
-from questions.models import Kind
-from questions.queries import answers_of, open_questions, posed_by
+from questions.models import Kind, Status
+from questions.queries import answerable_by, answers_of, in_readers_language, posed_by
 from questions.similarity import operations as similarity
 
 
@@ -52,6 +52,7 @@ def similar(request: HttpRequest, household: Household) -> HttpResponse:
     """List the open questions that resemble the one being typed."""
     try_again = similarity.loader.is_nearly_ready
     found = similarity.similar_to(QuestionForm(request.POST).preview().text, similarity.encoder())
+    found = in_readers_language(found)
     given = answers_of(household).filter(question__in=found).exclude(value=None)
     answered = set(given.values_list("question", flat=True))
     context = {"similar": found, "answered": answered, "try_again": try_again}
@@ -67,7 +68,7 @@ def my_questions(request: HttpRequest, household: Household) -> HttpResponse:
 
 @for_household
 def report(request: HttpRequest, household: Household, question_id: int) -> HttpResponse:
-    question = get_object_or_404(open_questions(), pk=question_id)
+    question = get_object_or_404(answerable_by(household), status=Status.APPROVED, pk=question_id)
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with show_refusal(form):

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext.db.models import TypedModelMeta
 
+from common.formatting import active_language
 from households.models import Household
 from questions.models.moderation import Merge
 from questions.models.question import Question
@@ -35,6 +36,8 @@ class Response(models.Model):
     value = models.FloatField(null=True)
     source = models.CharField(max_length=10, choices=Source, default=Source.PORTAL)
     given_at = models.DateTimeField()
+    # The language of the translation that was read, so that a wrong one's answers can be found.
+    translation = models.CharField(max_length=10, blank=True, default="", db_default="")
 
     class Meta(TypedModelMeta):
         abstract = True
@@ -48,6 +51,16 @@ class Response(models.Model):
 
     def __str__(self) -> str:
         return f"Household {self.household_id} on question {self.question_id}"
+
+    @property
+    def language_to_show(self) -> str:
+        """Return the reader's language if the question has it, or else the one that was read."""
+        wanted = [active_language(), self.translation, self.question.language]
+        return next(each for each in wanted if each in self.question.wordings)
+
+    @property
+    def question_to_show(self) -> Question:
+        return self.question.only_in(self.language_to_show)
 
 
 class Answer(Response):

@@ -24,13 +24,19 @@ class Decision(models.Model):
         UNPINNED = "unpinned", _("Unpinned")
         GUESSES_ON = "guess_on", _("Guesses allowed")
         GUESSES_OFF = "guess_off", _("Guesses stopped")
+        WORDED = "worded", _("Wording saved")
+        CONFIRMED = "confirmed", _("Wording saved, and confirmed to mean the same")
+        WITHDRAWN = "withdrawn", _("Wording withdrawn")
+        SET_APART = "set_apart", _("Answers to a wording set apart")
+        RELABELLED = "relabelled", _("Language corrected")
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="decisions")
     moderator = models.ForeignKey(User, models.SET_NULL, null=True)  # None for an import, or erased
     by_import = models.BooleanField(default=False)
     action = models.CharField(max_length=10, choices=Action)
     changes = models.JSONField(default=dict)  # field: [before, after]
-    other = models.ForeignKey(Question, models.SET_NULL, null=True, related_name="+")  # in a merge
+    # In a merge, or where answers were set apart.
+    other = models.ForeignKey(Question, models.SET_NULL, null=True, related_name="+")
     decided_at = models.DateTimeField()
 
     def __str__(self) -> str:
@@ -47,6 +53,7 @@ class Merge(models.Model):
     into = models.ForeignKey(Question, models.PROTECT, related_name="absorbed")
     status_before = models.CharField(max_length=10, choices=Status)
     positions = models.JSONField(default=list)  # of the duplicate's options, among the other's
+    lent = models.JSONField(default=list)  # languages in which the other took over its wording
 
     def __str__(self) -> str:
         return f"Question {self.duplicate_id} into {self.into_id}"

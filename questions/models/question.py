@@ -1,5 +1,8 @@
 """A question, with its kinds and statuses."""
 
+from copy import copy
+from hashlib import sha256
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
@@ -75,6 +78,8 @@ class Question(Translatable):
     options = models.JSONField(_("options"), default=list, blank=True)
     # Moves when the meaning does, so that an answer to the earlier meaning can be turned away.
     version = models.PositiveIntegerField(default=1)
+    # Translations that nobody is asked: withdrawn, or made for an earlier meaning.
+    held_translations = models.JSONField(default=dict, blank=True)
 
     category = models.CharField(_("category"), max_length=60, default=categories.OTHER)
     why = models.CharField(_("why it may matter"), max_length=240, blank=True)
@@ -121,6 +126,24 @@ class Question(Translatable):
 
     def __str__(self) -> str:
         return self.text
+
+    def only_in(self, language: str) -> "Question":
+        """Return a copy, never to be saved, with only this wording or else only the original."""
+        shown = copy(self)
+        shown.make_original(self.wording_for(language).language)
+        shown.translations = {}
+        return shown
+
+    def fingerprint(self, language: str) -> str:
+        """Return a text that names a wording, and changes with a translation's words.
+
+        It comes back with an answer. `version` does the same for the original.
+        """
+        wording = self.wording_for(language)
+        if wording.language == self.language:
+            return self.language
+        words = repr([wording.text, wording.unit, wording.options])
+        return f"{language}:{sha256(words.encode()).hexdigest()[:8]}"
 
     @property
     def topic(self) -> categories.Category:

@@ -14,16 +14,17 @@ from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from households.api import ForRole
+from households.languages.queries import main_language
 from households.models import Role
 from questions.models import Decision, Origin, Question, Rule, Status
-from questions.moderation import merging, operations, queries
+from questions.moderation import merging, operations, queries, translating
 from questions.moderation.concerns import Concern
 from questions.queries import decisions
 from questions.serializers import OwnQuestionSerializer, ReportSerializer, validated
 from questions.starters import operations as starters
 from questions.starters.catalogue import KEYS
 from questions.starters.queries import is_starter
-from questions.values import MAX_OPTIONS
+from questions.values import MAX_OPTION_LENGTH, MAX_OPTIONS
 
 
 class DuplicateSerializer(serializers.Serializer[Any]):
@@ -46,6 +47,12 @@ class MergeSerializer(serializers.Serializer[Any]):
     into = serializers.PrimaryKeyRelatedField(
         queryset=Question.objects.all(), pk_field=serializers.IntegerField()
     )
+    meanings = serializers.ListField(
+        child=serializers.CharField(),
+        max_length=MAX_OPTIONS,
+        required=False,
+        help_text="The other's option for each of the duplicate's. By default, its namesake.",
+    )
 
 
 class SameAsStarterSerializer(serializers.Serializer[Any]):
@@ -58,17 +65,67 @@ class SameAsStarterSerializer(serializers.Serializer[Any]):
     )
 
 
+class WordingSerializer(serializers.ModelSerializer[Question]):
+    options = serializers.ListField(
+        child=serializers.CharField(max_length=MAX_OPTION_LENGTH),
+        max_length=MAX_OPTIONS,
+        required=False,
+        help_text="As many as the original has, in the same order.",
+    )
+
+    class Meta:
+        model = Question
+        fields = Question.TRANSLATED
+
+
+class DraftSerializer(serializers.Serializer[Any]):
+    language = serializers.CharField()
+    state = serializers.CharField(
+        help_text="`asked`, `missing`, or else not asked until it is saved: `held` once it was "
+        "withdrawn or the original changed, or `offered` by a merged duplicate."
+    )
+    wording = serializers.DictField()
+
+
+class LanguageSerializer(serializers.Serializer[Any]):
+    language = serializers.CharField(max_length=10)
+
+
+class TranslationSerializer(LanguageSerializer):
+    wording = WordingSerializer()
+    version = serializers.IntegerField(
+        required=False, help_text="The question's, as you read it. Refused if it has moved on."
+    )
+    means_the_same = serializers.BooleanField(
+        default=False, help_text="Needed if the question has answers, or the two seem to differ."
+    )
+    keep_answers = serializers.BooleanField(
+        default=False, help_text="Reword a starter's translation although it has been answered."
+    )
+
+
 class ModeratedQuestionSerializer(OwnQuestionSerializer):
     flags = FlagsSerializer(read_only=True)
     is_starter = serializers.SerializerMethodField()
+    translations = serializers.DictField(
+        child=WordingSerializer(), read_only=True, help_text="Those that are asked, by language."
+    )
 
     class Meta(OwnQuestionSerializer.Meta):
         fields = [*OwnQuestionSerializer.Meta.fields, "why", "restates_usage", "origin", "flags"]
-        fields += ["may_be_guessed", "homes_if_yes", "homes_if_no", "is_starter"]
+        fields += ["may_be_guessed", "homes_if_yes", "homes_if_no", "is_starter", "translations"]
         read_only_fields = [name for name in fields if name not in operations.EDITABLE]
 
     def get_is_starter(self, question: Question) -> bool:
         return is_starter(question)
+
+
+class NewQuestionSerializer(ModeratedQuestionSerializer):
+    language = serializers.CharField(
+        required=False,
+        validators=[translating.check_offered],
+        help_text="One of the study's. By default, the main one.",
+    )
 
 
 class GuessWordingSerializer(serializers.ModelSerializer[Question]):
@@ -114,9 +171,13 @@ class ModeratedQuestions(ReadOnlyModelViewSet[Any], ForRole):
             **validated(QueueFilterSerializer, self.request.query_params)
         )
 
-    @extend_schema(summary="Add an expert's question, which opens at once")
+    @extend_schema(
+        summary="Add an expert's question, which opens at once", request=NewQuestionSerializer
+    )
     def create(self, request: Request) -> Response:
-        draft = self.serializer_class(data=request.data).draft(origin=Origin.EXPERT)
+        draft = NewQuestionSerializer(data=request.data).draft(
+            origin=Origin.EXPERT, language=main_language()
+        )
         added = operations.add(draft, by=self.user, now=timezone.now())
         return Response(self.get_serializer(added).data, status.HTTP_201_CREATED)
 
@@ -191,7 +252,46 @@ class ModeratedQuestions(ReadOnlyModelViewSet[Any], ForRole):
     def stop_guesses(self, request: Request, pk: int) -> Response:
         return self._decide(operations.stop_guesses, self.get_object())
 
-    def _decide(self, decision: Callable[..., None], question: Question, **given: Any) -> Response:
+    @extend_schema(
+        summary="Its wordings in the other languages", responses=DraftSerializer(many=True)
+    )
+    @action(detail=True, pagination_class=None)
+    def wordings(self, request: Request, pk: int) -> Response:
+        return Response(DraftSerializer(translating.drafts(self.get_object()), many=True).data)
+
+    @extend_schema(
+        summary="Add or change a wording", request=TranslationSerializer, responses=serializer_class
+    )
+    @wordings.mapping.post
+    def translate(self, request: Request, pk: int) -> Response:
+        """Once homes have answered it, its meaning is frozen: use `set-apart` first."""
+        question, given = self.get_object(), validated(TranslationSerializer, request.data)
+        question.version = given.pop("version", question.version)
+        return self._decide(translating.save, question, **given)
+
+    @extend_schema(summary="Stop asking a question in one language", request=LanguageSerializer)
+    @action(detail=True, methods=["post"], url_path="withdraw-wording")
+    def withdraw_wording(self, request: Request, pk: int) -> Response:
+        return self._decide_on_language(translating.withdraw)
+
+    @extend_schema(summary="Set a wrong translation's answers apart", request=LanguageSerializer)
+    @action(detail=True, methods=["post"], url_path="set-apart")
+    def set_apart(self, request: Request, pk: int) -> Response:
+        """The wording is withdrawn, and becomes a retired question that has those answers."""
+        return self._decide_on_language(translating.set_apart)
+
+    @extend_schema(summary="Correct the language of the original", request=LanguageSerializer)
+    @action(detail=True, methods=["post"])
+    def relabel(self, request: Request, pk: int) -> Response:
+        return self._decide_on_language(translating.relabel)
+
+    def _decide_on_language(self, decision: Callable[..., object]) -> Response:
+        question, given = self.get_object(), validated(LanguageSerializer, self.request.data)
+        return self._decide(decision, question, **given)
+
+    def _decide(
+        self, decision: Callable[..., object], question: Question, **given: Any
+    ) -> Response:
         """Make the decision, and respond with the question as it then stands."""
         decision(question, **given, by=self.user, now=timezone.now())
         return self.retrieve(self.request)

@@ -1,5 +1,6 @@
 """What every decision on a question shares: one moderator at a time, and an entry in the log."""
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -13,6 +14,7 @@ from questions.models import Decision, Question, Status
 
 Action = Decision.Action
 SETTLE_REPORTS = {Action.KEPT, Action.RETIRED, Action.MERGED}
+UNLOGGED = {"status", "held_translations"}  # the action and `translations` say it
 
 
 class AlreadyDecided(ValidationError):
@@ -20,7 +22,7 @@ class AlreadyDecided(ValidationError):
 
     def __init__(self, stored: Question) -> None:
         last = stored.decisions.order_by("pk").last()
-        details = {"text": stored.text, "status": stored.get_status_display()}
+        details = {"text": stored.worded.text, "status": stored.get_status_display()}
         if last and last.moderator:
             details |= {
                 "who": last.moderator.email,
@@ -44,13 +46,16 @@ def lock(question: Question, *expected: Status) -> Question:
     return stored
 
 
-def check_unchanged(question: Question, *, decisions_seen: int) -> None:
+def check_unchanged(question: Question, *, decisions_seen: str) -> None:
     """Raise `AlreadyDecided` if there has been a decision since the page was opened.
 
-    Call it in the new decision's transaction.
+    `decisions_seen` is their number then, as its form posts it. Call this in the new decision's
+    transaction.
     """
     stored = lock(question)
-    if stored.decisions.count() != decisions_seen:
+    if re.fullmatch("[0-9]{1,9}", decisions_seen) and stored.decisions.count() != int(
+        decisions_seen
+    ):
         raise AlreadyDecided(stored)
 
 
@@ -65,8 +70,8 @@ def decide(
     """Set `fields` on a locked question, and log the action with what it changed."""
     changes = {}
     for name, value in fields.items():
-        if name != "status" and getattr(stored, name) != value:
-            changes[name] = [getattr(stored, name), value]
+        if name not in UNLOGGED and getattr(stored, name) != value:
+            changes[name] = _change(getattr(stored, name), value)
         setattr(stored, name, value)
     if "status" in fields:
         stored.has_news_for_author = stored.status != Status.PENDING
@@ -74,6 +79,16 @@ def decide(
     if action in SETTLE_REPORTS:
         stored.reports.update(is_settled=True)
     log(stored, action, by, now, changes=changes, other=other)
+
+
+def _change(before: Any, after: Any) -> list[Any]:
+    """Return a field's two values. Of translations, only those that differ are given."""
+    if not isinstance(before, dict):
+        return [before, after]
+    return [
+        {language: wording for language, wording in one.items() if wording != other.get(language)}
+        for one, other in [(before, after), (after, before)]
+    ]
 
 
 def log(question: Question, action: str, by: User | None, now: datetime, **details: Any) -> None:

@@ -12,12 +12,14 @@ from django.utils.translation import gettext as _
 from households.models import User
 from questions import values
 from questions.models import Answer, AnswerEvent, Decision, Merge, Question, State, Status
+from questions.moderation import translating
 from questions.moderation.decisions import AlreadyDecided, decide, lock
+from questions.moderation.differences import units_differ
 from questions.queries import open_questions
 from questions.starters.queries import is_starter, starter_of
 
 MERGEABLE = [Status.PENDING, Status.APPROVED, Status.RETIRED]
-COPIED_FIELDS = ["state", "value", "source", "given_at"]
+COPIED_FIELDS = ["state", "value", "source", "given_at", "translation"]
 BATCH = 1000
 
 
@@ -43,19 +45,47 @@ def mismatch(duplicate: Question, into: Question) -> str:
         return _("It can only be merged into a question that is being asked.")
     if duplicate.kind != into.kind:
         return _("They take different kinds of answer.")
-    if starter := starter_of(into):
-        if not starter.counts_in(duplicate.unit):
-            units = {"theirs": starter.unit, "own": duplicate.unit}
-            return _("The starter counts %(theirs)s, but this question is in “%(own)s”.") % units
-    elif duplicate.unit.casefold() != into.unit.casefold():
-        return _("They have different units.")
-    return ""
+    if _units_fit(duplicate, into):
+        return ""
+    if is_starter(into):
+        units = {"theirs": into.worded.unit, "own": duplicate.worded.unit}
+        return _("The starter counts %(theirs)s, but this question is in “%(own)s”.") % units
+    return _("They have different units.")
+
+
+def _units_fit(duplicate: Question, into: Question) -> bool:
+    """Say whether the units are the same, or may be and the moderator has to judge."""
+    starter = starter_of(into)
+    if starter and starter.counts_in(duplicate.wording_for(into.language).unit):
+        return True
+    shared = _shared_languages(duplicate, into)
+    units = [(duplicate.wording_for(each).unit, into.wording_for(each).unit) for each in shared]
+    if any(own.casefold() == theirs.casefold() for own, theirs in units):
+        return True
+    # Two people's words for a unit can be expected to match, but not a translator's.
+    return duplicate.language != into.language and not units_differ(duplicate.unit, into.unit)
+
+
+def _shared_languages(duplicate: Question, into: Question) -> list[str]:
+    return [each for each in duplicate.wordings if each in into.wordings]
+
+
+def needs_comparing(duplicate: Question, into: Question) -> bool:
+    """Say whether a moderator has to match their units or options across two languages."""
+    has_words = bool(duplicate.unit or duplicate.options)
+    return has_words and duplicate.language != into.language and not mismatch(duplicate, into)
 
 
 def equal_options(duplicate: Question, into: Question) -> list[int | None]:
     """Return the position of each of the duplicate's options among the other's, if it has one."""
-    places = {option.casefold(): place for place, option in enumerate(into.options)}
-    return [places.get(option.casefold()) for option in duplicate.options]
+    found: list[int | None] = [None] * len(duplicate.options)
+    for language in _shared_languages(duplicate, into):
+        theirs = into.wording_for(language).options
+        places = {option.casefold(): place for place, option in enumerate(theirs)}
+        for own, option in enumerate(duplicate.wording_for(language).options):
+            if found[own] is None:
+                found[own] = places.get(option.casefold())
+    return found
 
 
 def takes(into: Question, value: float | None) -> bool:
@@ -66,7 +96,11 @@ def takes(into: Question, value: float | None) -> bool:
 def possible_targets(duplicate: Question) -> list[Question]:
     """Return the open questions that this one could be merged into."""
     same_kind = open_questions().filter(kind=duplicate.kind).order_by("text")
-    return [each for each in same_kind if not obstacle(duplicate, each)]
+    return [
+        each
+        for each in same_kind
+        if needs_comparing(duplicate, each) or not obstacle(duplicate, each)
+    ]
 
 
 @transaction.atomic
@@ -106,13 +140,18 @@ def merge(
 
 @transaction.atomic
 def undo(duplicate: Question, *, by: User | None, now: datetime) -> None:
-    """Undo a merge by deleting its copies. Answers given to the other question since then stay."""
+    """Undo a merge by deleting its copies. Answers given to the other question since then stay.
+
+    A wording that it took over goes too, and the answers to that are set apart.
+    """
     record = Merge.objects.get(duplicate=duplicate)
     into = lock(record.into)
     if into.status == Status.MERGED:
         raise ValidationError(
-            _("“%(text)s” has since been merged itself. Undo that first.") % {"text": into.text}
+            _("“%(text)s” has since been merged itself. Undo that first.")
+            % {"text": into.worded.text}
         )
+    translating.give_back(record, by=by, now=now)
     emptied = _remove_copies(record)
     record.delete()
     for other in into.absorbed.order_by("pk"):
@@ -175,6 +214,7 @@ def _copy(events: list[AnswerEvent], record: Merge) -> None:
     for event in events:
         event.pk, event.question_id, event.merge = None, record.into_id, record
         event.value = None if event.value is None else record.carry(event.value)
+        event.translation = ""  # it was the duplicate's that was read
     AnswerEvent.objects.bulk_create(events, BATCH)
     _set_current(record.into, events)
 

@@ -1,6 +1,5 @@
 """A moderator's decisions. Each one is logged."""
 
-import re
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 from households.models import User
 from questions.asking.operations import new_key
 from questions.models import Kind, Question, Rule, Status
-from questions.moderation import merging, wording
+from questions.moderation import merging, translating, wording
 from questions.moderation.decisions import Action, AlreadyDecided, decide, lock, log
 from questions.queries import flagged_questions, is_frozen, yes_no_questions
 from questions.starters.queries import is_starter
@@ -65,6 +64,7 @@ def edit(edited: Question, *, by: User | None, now: datetime) -> None:
     """Save a question's edits. A new meaning is a new version, and is refused once it is frozen.
 
     A starter keeps its meaning. Once that is frozen, its new wording goes through `reword`.
+    After more than a mended typo, the translations are held until a moderator confirms them.
     """
     stored = lock(edited)
     is_mended = wording.same_meaning(stored, edited)
@@ -72,6 +72,10 @@ def edit(edited: Question, *, by: User | None, now: datetime) -> None:
         _check_starter(stored, edited)
         if not is_mended and is_frozen(stored):
             raise MeaningChanged
+        if not is_mended:
+            held = translating.held_for(stored, edited.options)
+            decide(stored, Action.EDITED, by, now, **_edits(edited), **held)
+            return
     elif not is_mended:
         redefine(edited, by=by, now=now)
         return
@@ -93,7 +97,8 @@ def redefine(edited: Question, *, by: User | None, now: datetime, **also: Any) -
     if is_frozen(stored := lock(edited)):
         raise MeaningChanged
     stored.version += 1
-    decide(stored, Action.EDITED, by, now, **_edits(edited), **NO_GUESSES, **also)
+    held = translating.held_for(stored, edited.options)
+    decide(stored, Action.EDITED, by, now, **_edits(edited), **NO_GUESSES, **held | also)
 
 
 def _check_starter(stored: Question, edited: Question) -> None:
@@ -107,7 +112,8 @@ def _edits(edited: Question) -> dict[str, Any]:
 
 def _save_edits(stored: Question, edited: Question, by: User | None, now: datetime) -> None:
     if _edits(stored) != _edits(edited):
-        decide(stored, Action.EDITED, by, now, **_edits(edited))
+        outdated = translating.without_outdated(stored, why=edited.why)
+        decide(stored, Action.EDITED, by, now, **_edits(edited), **outdated)
 
 
 @transaction.atomic
@@ -125,13 +131,16 @@ def widen(question: Question, kind: str, options: list[str], *, now: datetime) -
         appends or (outgrows and not stored.absorbed.exists())
     ):
         raise MeaningChanged
-    decide(stored, Action.EDITED, None, now, kind=kind, options=options, **NO_GUESSES)
+    held = translating.held_for(stored, options)
+    decide(stored, Action.EDITED, None, now, kind=kind, options=options, **NO_GUESSES, **held)
 
 
 @transaction.atomic
 def spell_out(question: Question, text: str, *, now: datetime) -> None:
     """Give its wording to a question of which a survey had only brought the code."""
-    decide(lock(question), Action.EDITED, None, now, text=text)
+    stored = lock(question)
+    held = translating.held_for(stored, stored.options)
+    decide(stored, Action.EDITED, None, now, text=text, **held)
 
 
 @transaction.atomic
@@ -210,13 +219,14 @@ def allow_guesses(
     stored = lock(question, Status.APPROVED)
     if not yes_no_questions().filter(pk=stored.pk).exists():
         raise ValidationError(_("Only a yes/no question that models may use can be guessed."))
-    wanted: dict[str, Any] = {
-        "may_be_guessed": True,
-        "homes_if_yes": _phrase(homes_if_yes),
-        "homes_if_no": _phrase(homes_if_no),
+    phrases = {
+        "homes_if_yes": translating.phrase(homes_if_yes, stored.language),
+        "homes_if_no": translating.phrase(homes_if_no, stored.language),
     }
+    wanted: dict[str, Any] = {"may_be_guessed": True, **phrases}
     if any(getattr(stored, name) != value for name, value in wanted.items()):
-        decide(stored, Action.GUESSES_ON, by, now, **wanted)
+        outdated = translating.without_outdated(stored, **phrases)
+        decide(stored, Action.GUESSES_ON, by, now, **wanted, **outdated)
 
 
 @transaction.atomic
@@ -228,30 +238,25 @@ def stop_guesses(question: Question, *, by: User, now: datetime) -> None:
 @transaction.atomic
 def replace(edited: Question, *, by: User, now: datetime) -> Question:
     """Retire the question with its answers, and ask the new meaning afresh."""
-    if is_starter(lock(edited)):
+    if is_starter(stored := lock(edited)):
         raise StarterIsFixed
     retire(edited, by=by, now=now)
-    draft = Question(**_edits(edited), origin=edited.origin, author=edited.author)
+    draft = Question(**_edits(edited), **translating.held_for(stored, edited.options))
+    draft.language, draft.origin, draft.author = stored.language, edited.origin, edited.author
     return add(draft, by=by, now=now)
 
 
 def decide_each(
     questions: Iterable[Question], decision: Callable[[Question], None]
-) -> list[AlreadyDecided]:
+) -> list[ValidationError]:
     """Make one decision on many questions, and return the refusals.
 
-    A question on which someone else was quicker does not hold up the others.
+    A question that is refused, say because someone else was quicker, holds up no other.
     """
     refusals = []
     for question in questions:
         try:
             decision(question)
-        except AlreadyDecided as refusal:
+        except ValidationError as refusal:
             refusals.append(refusal)
     return refusals
-
-
-def _phrase(typed: str) -> str:
-    """Strip a typed phrase of its full stop, and of the words that its sentence already has."""
-    lead = re.escape(_("homes that %(phrase)s") % {"phrase": ""})
-    return re.sub(f"^{lead}", "", typed.strip(" .…"), flags=re.IGNORECASE)

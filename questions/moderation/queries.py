@@ -7,16 +7,24 @@ from django.utils.translation import gettext_lazy as _
 
 from questions.models import Decision, Likeness, Meaning, Question, Report, Status
 from questions.moderation.concerns import Concern, concerns_about
-from questions.moderation.merging import MERGEABLE, obstacle
-from questions.queries import answer_count, flagged_questions, open_reports
+from questions.moderation.merging import MERGEABLE, needs_comparing, obstacle
+from questions.queries import (
+    answer_count,
+    flagged_questions,
+    lacking_a_wording,
+    open_reports,
+    text_matches,
+)
 from questions.similarity.scores import LIKELY_DUPLICATE
 
-FLAGGED = "flagged"
+FLAGGED, UNWORDED = "flagged", "unworded"
 LISTS = {
     Status.PENDING.value: Status.PENDING.label,
     FLAGGED: _("Needs a look"),
+    UNWORDED: _("Lacks a wording"),
     **{each.value: each.label for each in Status},
 }
+TO_DO = (Status.PENDING, FLAGGED, UNWORDED)
 MAX_DUPLICATES = 3
 
 
@@ -27,6 +35,7 @@ class Duplicate:
     question: Question
     is_likely: bool  # or merely the most alike
     obstacle: str  # to merging
+    needs_comparing: bool  # first, and that may remove the obstacle
 
     @property
     def can_merge(self) -> bool:
@@ -51,9 +60,10 @@ class QueueItem:
 
 def questions_in_list(status: str, search: str = "") -> QuerySet[Question]:
     """Return one of the `LISTS`: oldest first if it awaits decisions, or else newest first."""
-    matching = flagged_questions() if status == FLAGGED else Question.objects.filter(status=status)
-    order = "pk" if status in (Status.PENDING, FLAGGED) else "-pk"
-    return with_queue_details(matching.filter(text__icontains=search).order_by(order))
+    special = {FLAGGED: flagged_questions(), UNWORDED: lacking_a_wording()}
+    matching = special.get(status, Question.objects.filter(status=status))
+    order = "pk" if status in TO_DO else "-pk"
+    return with_queue_details(matching.filter(text_matches("icontains", search)).order_by(order))
 
 
 def with_queue_details(questions: QuerySet[Question]) -> QuerySet[Question]:
@@ -78,7 +88,12 @@ def queue_item(question: Question) -> QueueItem:
     """Gather the concerns, duplicates and reports of a question from `with_queue_details`."""
     pairs = list(question.alike.all()) if question.status in MERGEABLE else []
     alike = [
-        Duplicate(pair.other, pair.closeness >= LIKELY_DUPLICATE, obstacle(question, pair.other))
+        Duplicate(
+            pair.other,
+            pair.closeness >= LIKELY_DUPLICATE,
+            obstacle(question, pair.other),
+            needs_comparing(question, pair.other),
+        )
         for pair in pairs[:MAX_DUPLICATES]
     ]
     # A free paraphrase scores no higher than a related question, so a reviewer gets the best match.
@@ -89,9 +104,9 @@ def queue_item(question: Question) -> QueueItem:
 
 
 def counts() -> dict[str, int]:
-    """Return the length of each of the `LISTS`."""
+    """Return the length of each of the `LISTS` but `UNWORDED`, which only the queue shows."""
     by_status = dict(Question.objects.values_list("status").annotate(Count("pk")))
-    return dict.fromkeys(LISTS, 0) | by_status | {FLAGGED: flagged_questions().count()}
+    return dict.fromkeys(Status.values, 0) | by_status | {FLAGGED: flagged_questions().count()}
 
 
 def page_revision() -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import asdict, dataclass
 
+from households.models.translatable import shipped
 from questions.models import Kind, Link, Origin, Question, Status
 
 # A starter that is also one of the paper's six seeds, and so is in every study.
@@ -50,112 +51,149 @@ def _singular(unit: str) -> str:
 STARTERS = (
     Starter(
         key="starter_home",
-        text="What kind of home do you live in? Terraced, row and semi-detached houses count "
-        "as attached.",
+        text=shipped(
+            "What kind of home do you live in? Terraced, row and semi-detached houses count "
+            "as attached."
+        ),
         kind=Kind.CHOICE,
-        options=("Detached house", "Attached house", "Apartment", "Mobile home"),
+        options=(
+            shipped("Detached house"),
+            shipped("Attached house"),
+            shipped("Apartment"),
+            shipped("Mobile home"),
+        ),
         category="home",
-        why="Kinds of home differ in their size, their outside walls and what they have room for.",
+        why=shipped(
+            "Kinds of home differ in their size, their outside walls and what they have room for."
+        ),
         link=Link.MARKS,
     ),
     Starter(
         key="starter_people",
-        text="How many people live in your home, including you?",
+        text=shipped("How many people live in your home, including you?"),
         kind=Kind.NUMBER,
-        unit="people",
+        # Translators: a unit, which follows a number.
+        unit=shipped("people"),
         minimum=1,
         maximum=30,
         category="people",
-        why="Each person brings more cooking, washing, hot water and screens.",
+        why=shipped("Each person brings more cooking, washing, hot water and screens."),
     ),
     Starter(
         key="starter_heating",
-        text="What mainly heats your home? A heat pump is electricity, and district heating is "
-        "another fuel.",
+        text=shipped(
+            "What mainly heats your home? A heat pump is electricity, and district heating is "
+            "another fuel."
+        ),
         kind=Kind.CHOICE,
-        options=("Electricity", "Gas", "Another fuel", "No heating"),
+        options=(
+            shipped("Electricity"),
+            shipped("Gas"),
+            shipped("Another fuel"),
+            shipped("No heating"),
+        ),
         category="heating",
-        why="Electric heating puts the whole job of keeping a home warm on its electricity meter.",
+        why=shipped(
+            "Electric heating puts the whole job of keeping a home warm on its electricity meter."
+        ),
     ),
     Starter(
         key="starter_heaters",
-        text="How many plug-in heaters do you use in cold weather?",
+        text=shipped("How many plug-in heaters do you use in cold weather?"),
         kind=Kind.NUMBER,
-        unit="heaters",
+        # Translators: a unit, which follows a number.
+        unit=shipped("heaters"),
         minimum=0,
         maximum=20,
         category="heating",
-        why="A plug-in heater draws about as much as a kettle, and stays on for hours.",
+        why=shipped("A plug-in heater draws about as much as a kettle, and stays on for hours."),
     ),
     Starter(
         key=SEED,
-        text="Is your hot water heated with electricity? A heat pump counts.",
+        text=shipped("Is your hot water heated with electricity? A heat pump counts."),
         kind=Kind.YES_NO,
         category="hot water",
-        why="Water takes a lot of energy to heat, and it is needed every day of the year.",
+        why=shipped("Water takes a lot of energy to heat, and it is needed every day of the year."),
     ),
     Starter(
         key="starter_two_tanks",
-        text="Does your home have more than one water heater for its taps and showers?",
+        text=shipped("Does your home have more than one water heater for its taps and showers?"),
         kind=Kind.YES_NO,
         category="hot water",
-        why="A second water heater has its own water to keep hot, and often serves a larger home.",
+        why=shipped(
+            "A second water heater has its own water to keep hot, and often serves a larger home."
+        ),
     ),
     Starter(
         key="starter_cooling",
-        text="What air conditioning do you use? Central means one system for the whole home.",
+        text=shipped(
+            "What air conditioning do you use? Central means one system for the whole home."
+        ),
         kind=Kind.CHOICE,
-        options=("Central", "Room units", "None"),
+        # Translators: kinds of air conditioning.
+        options=(shipped("Central"), shipped("Room units"), shipped("None")),
         category="cooling",
-        why="Air conditioning runs for hours on a hot day, and each room adds to its work.",
+        why=shipped(
+            "Air conditioning runs for hours on a hot day, and each room adds to its work."
+        ),
     ),
     Starter(
         key="starter_fans",
-        text="How many ceiling fans do you use?",
+        text=shipped("How many ceiling fans do you use?"),
         kind=Kind.NUMBER,
-        unit="fans",
+        # Translators: a unit, which follows a number.
+        unit=shipped("fans"),
         minimum=0,
         maximum=30,
         category="cooling",
-        why="One fan uses little, but several can run all day, and go with more rooms to cool.",
+        why=shipped(
+            "One fan uses little, but several can run all day, and go with more rooms to cool."
+        ),
     ),
     Starter(
         key="starter_dryer",
-        text="How many loads a week do you dry in an electric tumble dryer at home? If you have "
-        "none, answer 0.",
+        text=shipped(
+            "How many loads a week do you dry in an electric tumble dryer at home? If you have "
+            "none, answer 0."
+        ),
         kind=Kind.NUMBER,
-        unit="loads",
+        # Translators: a unit, which follows a number.
+        unit=shipped("loads"),
         minimum=0,
         maximum=50,
         category="appliances",
-        why="A dryer heats air for an hour or more with every load.",
+        why=shipped("A dryer heats air for an hour or more with every load."),
     ),
     Starter(
         key="starter_car",
-        text="Do you charge an electric or plug-in hybrid car at home?",
+        text=shipped("Do you charge an electric or plug-in hybrid car at home?"),
         kind=Kind.YES_NO,
         category="transport",
-        why="What the car would have burned as fuel goes through your electricity meter instead.",
+        why=shipped(
+            "What the car would have burned as fuel goes through your electricity meter instead."
+        ),
     ),
     Starter(
         key="starter_bulbs",
-        text="About how many indoor light bulbs are on for four hours a day or more?",
+        text=shipped("About how many indoor light bulbs are on for four hours a day or more?"),
         kind=Kind.NUMBER,
-        unit="bulbs",
+        # Translators: a unit, which follows a number.
+        unit=shipped("bulbs"),
         minimum=0,
         maximum=300,
         category="lighting",
-        why="The bulbs that stay on for hours use most of a home's electricity for light.",
+        why=shipped("The bulbs that stay on for hours use most of a home's electricity for light."),
     ),
     Starter(
         key="starter_outside_bulbs",
-        text="How many outdoor light bulbs do you leave on all night?",
+        text=shipped("How many outdoor light bulbs do you leave on all night?"),
         kind=Kind.NUMBER,
-        unit="bulbs",
+        # Translators: a unit, which follows a number.
+        unit=shipped("bulbs"),
         minimum=0,
         maximum=200,
         category="lighting",
-        why="A light that is on from dusk to dawn burns for half of all hours in a year.",
+        why=shipped("A light that is on from dusk to dawn burns for half of all hours in a year."),
     ),
 )
 BY_KEY = {starter.key: starter for starter in STARTERS}

@@ -17,6 +17,7 @@ from questions.moderation import operations as moderation
 from questions.queries import open_questions
 from questions.starters.catalogue import BY_KEY, KEYS, SEED, STARTERS
 from questions.starters.queries import available_keys, is_starter
+from questions.starters.wordings import translated_draft
 
 # Sent with a new starter as `question`. Its tips belong to an app that this one cannot import.
 starter_added = Signal()
@@ -39,14 +40,14 @@ def turn_on(key: str, *, by: User | None, now: datetime) -> Question:
     locked_study()  # or two at once would both create it
     question = Question.objects.filter(key=key).first()
     if question is None:
-        question = moderation.add(BY_KEY[key].draft(), by=by, now=now)
+        question = moderation.add(translated_draft(BY_KEY[key]), by=by, now=now)
         starter_added.send(Question, question=question)
     elif not is_starter(question):
         cause = _("This study has a question of its own under the key %(key)s: “%(text)s”")
-        raise ValidationError(cause % {"key": key, "text": question.text})
+        raise ValidationError(cause % {"key": key, "text": question.worded.text})
     elif question.status == Status.MERGED:
         cause = _("“%(text)s” was merged into another question. Undo that first.")
-        raise ValidationError(cause % {"text": question.text})
+        raise ValidationError(cause % {"text": question.worded.text})
     elif question.status == Status.RETIRED:
         moderation.reopen(question, by=by, now=now)
         question.refresh_from_db()

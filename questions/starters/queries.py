@@ -9,6 +9,7 @@ from households.models import Study
 from questions.models import Question, Status
 from questions.queries import answer_count, ever_opened, modelled_questions
 from questions.starters.catalogue import BY_KEY, KEYS, STARTERS, Starter
+from questions.starters.wordings import translated_draft
 
 
 class StarterState(models.TextChoices):
@@ -72,7 +73,7 @@ def listing() -> list[Listed]:
     counted = Question.objects.filter(key__in=KEYS).annotate(answered=answer_count())
     stored = {each.key: Listed(each, _state(each), each.answered) for each in counted}
     return [
-        stored.get(starter.key) or Listed(starter.draft(), StarterState.OFFERED, 0)
+        stored.get(starter.key) or Listed(translated_draft(starter), StarterState.OFFERED, 0)
         for starter in STARTERS
     ]
 

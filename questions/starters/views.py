@@ -14,8 +14,9 @@ from households.access import for_role, signed_in_user
 from households.models import Role
 from questions.models import Answer, Question, Status
 from questions.moderation import merging
+from questions.moderation.forms import MeaningsForm
+from questions.moderation.views import after_merging
 from questions.starters import operations, queries
-from questions.starters.forms import MeaningsForm
 from questions.starters.queries import StarterState
 
 
@@ -69,14 +70,12 @@ def same_as_starter(request: HttpRequest, question_id: int) -> HttpResponse:
     if problem := merging.mismatch(question, starter):
         messages.error(request, problem)
         return redirect("moderate", question.pk)
-    form = MeaningsForm(request.POST or None, question=question, starter=starter)
+    form = MeaningsForm(request.POST or None, question=question, into=starter)
     if form.is_valid():
         with show_refusal(form):
             by, now = signed_in_user(request), timezone.now()
             operations.merge_into_starter(question, starter.key, form.meanings, by=by, now=now)
-            texts = {"duplicate": question.text, "into": starter.text}
-            messages.success(request, _("Merged “%(duplicate)s” into “%(into)s”") % texts)
-            return redirect("moderate", question.pk)
+            return after_merging(request, question, redirect("moderate", question.pk))
     given = Answer.objects.filter(question=question).values_list("value", flat=True)
     context = {
         "question": question,

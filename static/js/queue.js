@@ -24,7 +24,7 @@ function decide(key) {
   if (!hasSubject()) return;
   const button = list().querySelector(`[data-key=${key}]`);
   if (button) button.click();
-  else document.getElementById("rule").focus();
+  else document.querySelector("#rule, #language").focus();
 }
 
 const KEYS = {
@@ -39,6 +39,7 @@ const KEYS = {
 };
 
 function actionFor({ key, target }) {
+  if (target.id === "language") return null;
   if (target.matches("#rule, #note")) {
     if (key === "Enter") return () => document.getElementById("reject").click();
     return key === "Escape" ? () => focusRow(rows().indexOf(ticked()[0])) : null;

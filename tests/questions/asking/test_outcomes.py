@@ -70,7 +70,7 @@ def test_a_covered_question_names_its_cover(pose, told, cover, matters, verdict)
     assert f"“Wires?” goes with electricity use, but “{COVER}” already covers it" in news
     assert f"Another question already covers it: “{COVER}”" in page
     assert (row["verdict"], row["outcome"]) == (verdict, "covered")
-    assert row["covered_by"] == {"id": cover.pk, "text": COVER}
+    assert (row["covered_by"]["id"], row["covered_by"]["text"]) == (cover.pk, COVER)
 
 
 @pytest.mark.parametrize("status", ["pending", "rejected", "retired"])

@@ -144,7 +144,7 @@ def test_choosing_costs_the_same_however_large_the_study(household):
         return len(queries)
 
     current_study()
-    assert cost_after(1) == cost_after(30) == 7
+    assert cost_after(1) == cost_after(30) == 8
 
 
 def test_a_round_ends_at_a_place_to_stop(client, household):
