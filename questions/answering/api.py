@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers, status
 from rest_framework.generics import get_object_or_404
@@ -43,9 +44,9 @@ class ReplySerializer(serializers.Serializer[Any]):
 
     def validate(self, reply: dict[str, Any]) -> dict[str, Any]:
         if (reply["state"] == State.ANSWERED) != (reply.get("value") is not None):
-            raise serializers.ValidationError(
-                {"value": "Give a value, or else the state skipped or not_applicable."}
-            )
+            # Translators: skipped and not_applicable are the API's values, and stay as they are.
+            problem = _("Give a value, or else the state skipped or not_applicable.")
+            raise serializers.ValidationError({"value": problem})
         return reply
 
 

@@ -30,6 +30,7 @@ from questions.queries import is_frozen
 from questions.starters.queries import is_starter
 
 TRANSLATABLE = [Status.PENDING, Status.APPROVED, Status.RETIRED]
+MAX_KEY_LENGTH = 100
 PHRASES = ["homes_if_yes", "homes_if_no"]
 
 
@@ -219,12 +220,18 @@ def set_apart(question: Question, language: str, *, by: User | None, now: dateti
     apart = Question(**{name: getattr(stored, name) for name in shared}, **wording)
     # Options that the question gained while the translation was held.
     apart.options = [own or other for own, other in zip(apart.options, stored.options, strict=True)]
-    apart.key, apart.language, apart.status = new_key(apart.origin), language, Status.RETIRED
+    apart.key = f"{new_key('apart')}_{stored.key}"[:MAX_KEY_LENGTH]
+    apart.language, apart.status = language, Status.RETIRED
     apart.save()
     move_translated(language, away_from=stored, to=apart, now=now)
     log(apart, Action.RETIRED, by, now, other=stored)
     decide(stored, Action.SET_APART, by, now, other=apart, **_holding(stored, language))
     return apart
+
+
+def key_before_setting_apart(key: str) -> str:
+    """Return the key of the question from which this one's answers came, or else its own."""
+    return re.sub("^apart_[0-9a-f]{10}_", "", key)
 
 
 def give_back(record: Merge, *, by: User | None, now: datetime) -> None:
@@ -274,7 +281,8 @@ def held_for(stored: Question, options: Sequence[str]) -> dict[str, Any]:
 
 def without_outdated(stored: Question, **texts: str) -> dict[str, Any]:
     """Return the translations without the reason or phrases that the original now changes."""
-    changed = [name for name, new in texts.items() if not is_typo_fix(getattr(stored, name), new)]
+    with translation.override(stored.language):
+        changed = [name for name in texts if not is_typo_fix(getattr(stored, name), texts[name])]
     kept = {
         language: {name: "" if name in changed else text for name, text in wording.items()}
         for language, wording in stored.translations.items()

@@ -121,6 +121,7 @@ def test_a_wrong_translations_answers_are_set_apart(client, moderator, dishes, h
 
     apart = Question.objects.get(status="retired")
     assert (apart.language, apart.text) == ("fr", "Comment lavez-vous la vaisselle ?")
+    assert translating.key_before_setting_apart(apart.key) == dishes.key
     assert answers_to(apart) == {french.pk: 0, switched.pk: 1}
     assert answers_to(dishes) == {english.pk: 0, regretful.pk: None}
     first = {home for home, question, _ in first_answers() if question == dishes.pk}
