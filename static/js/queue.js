@@ -33,7 +33,7 @@ const KEYS = {
   k: () => move(-1),
   ArrowUp: () => move(-1),
   x: () => box(currentRow())?.click(),
-  m: () => currentRow()?.querySelector("[name=into]")?.focus(),
+  m: () => currentRow()?.querySelector(".duplicate :is(button, .button)")?.focus(),
   a: () => decide("a"),
   r: () => decide("r"),
 };
