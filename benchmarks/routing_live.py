@@ -55,7 +55,10 @@ def visit(
         started = time.perf_counter()
         question, held_back = routing.next_question(household, now=next(clock), rng=rng)
         yield time.perf_counter() - started
-        if not patience or (question := question or queries.first_open_question(held_back)) is None:
+        if (
+            not patience
+            or (question := question or queries.first_open_question(household, held_back)) is None
+        ):
             return
         if np.isnan(truth[question.key]):
             answering.mark_not_applicable(household, question, now=next(clock))

@@ -35,7 +35,8 @@ from meters.occupancies import operations as occupancies
 from meters.queries import published_imports
 from meters.typed import operations as typed
 from questions.answering import operations as answering
-from questions.models import Answer
+from questions.models import Answer, Question
+from questions.moderation.translating import key_before_setting_apart
 from tariffs.choosing import operations as choosing
 from tariffs.models import Choice, PriceList
 from trials.models import Trial
@@ -243,7 +244,10 @@ def _leave_trial(entry: entries.TrialLeft) -> None:
 @replay.register
 def _take_back(entry: entries.AnswerTakenBack) -> None:
     households = _households(entry.home)
-    given = Answer.objects.filter(household__in=households, question__key=entry.question)
+    key = entry.question
+    if not Question.objects.filter(key=key).exists():  # set apart after the backup was made
+        key = key_before_setting_apart(key)
+    given = Answer.objects.filter(household__in=households, question__key=key)
     for answer in given.filter(state__in=ANSWERS, given_at__lt=entry.given_at):
         answering.take_back(answer.household, answer.question, now=entry.given_at)
 

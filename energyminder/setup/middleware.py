@@ -38,7 +38,7 @@ ONLY_FOR_WRITING = {
     *["letters", "print_letters", "letters_csv", "surveys", "survey", "find_town"],
     *["edit_change", "date_tip"],
     *["mailings", "print_reports", "reports_csv"],
-    "same_as_starter",
+    *["same_as_starter", "compare", "translate"],
     "utility_meter",
     *["add_tariff", "add_prices", "edit_prices", "add_own_prices", "edit_own_prices"],
 }

@@ -21,7 +21,7 @@ from modeling.methods.prior.table import Prior
 from modeling.methods.survey import Survey
 from modeling.models import Fit, Publication
 from questions.models import Question
-from questions.queries import open_questions, response_counts
+from questions.queries import languages_by_key, open_questions, response_counts
 from questions.routing import operations as routing
 from questions.starters.catalogue import KEYS
 
@@ -48,7 +48,7 @@ def _reroute(survey: Survey, prior: Prior | None) -> None:
     # SciPy, statsmodels and scikit-learn cost seconds and 200 MB, which a page should not pay.
     from modeling.methods.routing import MIN_WEIGHT, route
 
-    routed = route(survey, *response_counts(), prior)
+    routed = route(survey, *response_counts(), prior, languages_by_key())
     unmodelled = open_questions().filter(restates_usage=True).values_list("key", flat=True)
     routing.record_routing(
         routed.weights | dict.fromkeys(unmodelled, MIN_WEIGHT),

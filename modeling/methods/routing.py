@@ -1,6 +1,7 @@
 """Which questions are worth a household's time. It never looks at who is being asked."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -59,7 +60,11 @@ class Routing:
 
 @threadpool_limits.wrap(limits=1)
 def route(
-    survey: Survey, skips: Mapping[str, int], answers: Mapping[str, int], prior: Prior | None = None
+    survey: Survey,
+    skips: Mapping[str, int],
+    answers: Mapping[str, int],
+    prior: Prior | None = None,
+    languages: Mapping[str, Collection[str]] | None = None,
 ) -> Routing:
     """Weigh each question by the variance in usage that asking it once more should explain.
 
@@ -73,6 +78,8 @@ def route(
     prior
         With one, nearly every home is asked the starter questions, and the others are weighed by
         what those leave unexplained.
+    languages
+        Those in which each question is asked, by key. Without it, every home can be asked all.
 
     Returns
     -------
@@ -97,7 +104,8 @@ def route(
     credited = answered + PSEUDO_ANSWERS
     is_new = evidence.answers + skipped < MIN_SHOWINGS
     places = TYPICAL_SITTING - int(np.sum(~is_other))
-    others = _weights(evidence, credited / (credited + skipped), is_new, places)
+    asked_in = [languages.get(key, ()) if languages else [""] for key in keys[is_other][is_new]]
+    others = _weights(evidence, credited / (credited + skipped), is_new, _rivals(asked_in), places)
     weights = dict(zip(keys[is_other].tolist(), others.tolist(), strict=True))
     if prior:
         for_all = np.clip(weight_to_reach(STARTER_REACH, others, places), 1, MAX_WEIGHT)
@@ -111,8 +119,22 @@ def route(
     )
 
 
+def _rivals(asked_in: Sequence[Collection[str]]) -> list[int]:
+    """Count for each new question those that share the places for new ones with it.
+
+    That is in its least crowded language. Questions that few homes can read stay new for long,
+    and must not thin out the trial of all others.
+    """
+    new = Counter(language for languages in asked_in for language in languages)
+    return [min((new[each] for each in languages), default=len(asked_in)) for languages in asked_in]
+
+
 def _weights(
-    evidence: bayes_factors.BayesFactors, answer_rate: Floats, is_new: Flags, places: int
+    evidence: bayes_factors.BayesFactors,
+    answer_rate: Floats,
+    is_new: Flags,
+    rivals: Sequence[int],
+    places: int,
 ) -> Floats:
     """Return weights that rise steeply with the variance that one more showing should explain."""
     if not answer_rate.size:
@@ -132,10 +154,12 @@ def _weights(
         weights[proven] *= min(1, weights[~proven].sum() / last_reserved)
     weights = np.maximum(weights, MIN_WEIGHT)
 
-    if is_new.any():
-        share = min(MAX_EXPLORATION_REACH, EXPLORATION_PLACES / is_new.sum())
-        fair = weight_to_reach(share, weights[~is_new], places - EXPLORATION_PLACES)
-        weights[is_new] = np.maximum(weights[is_new], fair)
+    shares = {count: min(MAX_EXPLORATION_REACH, EXPLORATION_PLACES / count) for count in rivals}
+    fair = {
+        count: weight_to_reach(share, weights[~is_new], places - EXPLORATION_PLACES)
+        for count, share in shares.items()
+    }
+    weights[is_new] = np.maximum(weights[is_new], [fair[count] for count in rivals])
     return weights
 
 

@@ -70,6 +70,8 @@ ROUTES = {
     "queue": (MODERATORS, []),
     "moderate": (MODERATORS, ["pending"]),
     "same_as_starter": (MODERATORS, ["pending"]),
+    "compare": (MODERATORS, ["pending", "question"]),
+    "translate": (MODERATORS, ["pending"]),
     "starters": (OPERATORS, []),
     "add_question": (MODERATORS, []),
     "moderation_log": (MODERATORS, []),
@@ -256,6 +258,7 @@ ROUTES = {
             "reword",
             "keep",
             "guesses",
+            *["wordings", "withdraw-wording", "set-apart", "relabel"],
         ]
     },
     "v1:analysis-list": (ANALYSTS, []),

@@ -75,6 +75,15 @@ def test_a_study_full_of_findings_still_tries_new_and_doubtful_questions(new, ea
     assert reached[40] > 0
 
 
+def test_questions_that_few_homes_can_read_do_not_thin_out_the_trial_of_others():
+    survey = noise(1, homes=2000, questions=81)
+    survey.answers.iloc[:, :40] += stats.zscore(survey.usage)[:, None] * 0.4
+    survey.answers.iloc[:, 40:] = np.nan
+    languages = {key: ["en" if n <= 40 else "de"] for n, key in enumerate(survey.answers)}
+    weights = np.array([*route(survey, {}, {}, languages=languages).weights.values()])
+    assert expected_reach(weights[:41], 20)[40] == pytest.approx(0.5, abs=0.08)
+
+
 @pytest.mark.parametrize("real", [slice(0, 30), slice(170, 200)])
 def test_it_learns_where_in_the_order_the_real_questions_lie(real):
     survey = noise(2, homes=300, questions=200)
