@@ -24,7 +24,7 @@ function decide(key) {
   if (!hasSubject()) return;
   const button = list().querySelector(`[data-key=${key}]`);
   if (button) button.click();
-  else document.getElementById("rule").focus();
+  else document.querySelector("#rule, #language").focus();
 }
 
 const KEYS = {
@@ -33,12 +33,13 @@ const KEYS = {
   k: () => move(-1),
   ArrowUp: () => move(-1),
   x: () => box(currentRow())?.click(),
-  m: () => currentRow()?.querySelector("[name=into]")?.focus(),
+  m: () => currentRow()?.querySelector(".duplicate :is(button, .button)")?.focus(),
   a: () => decide("a"),
   r: () => decide("r"),
 };
 
 function actionFor({ key, target }) {
+  if (target.id === "language") return null;
   if (target.matches("#rule, #note")) {
     if (key === "Enter") return () => document.getElementById("reject").click();
     return key === "Escape" ? () => focusRow(rows().indexOf(ticked()[0])) : null;
