@@ -19,7 +19,8 @@ from modeling.methods.prior.table import Prior
 from modeling.methods.routing import route
 from modeling.methods.survey import Survey
 from questions.routing.sampling import RECENT_ANSWERS, draw, in_turn
-from questions.similarity.encoder import HUB_MODEL, Encoder
+from questions.similarity.catalogue import ENGLISH, TextModel
+from questions.similarity.encoder import Encoder
 from questions.similarity.scores import NEAR_TWIN, QuestionText, similarity
 from questions.starters.keys import are_starters
 
@@ -29,8 +30,8 @@ DOWNLOADS = Path.home() / ".cache" / "energyminder-models"
 
 
 @cache
-def encoder() -> Encoder:
-    return Encoder(HUB_MODEL, DOWNLOADS)
+def encoder(model: TextModel = ENGLISH) -> Encoder:
+    return Encoder.from_hub(model, DOWNLOADS)
 
 
 def one_thread() -> None:

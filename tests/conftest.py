@@ -1,6 +1,7 @@
 import io
 import os
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,8 @@ from jobs.tasks import run_job
 from modeling.neural import is_installed
 from questions.models import Question
 from questions.similarity import operations as similarity
-from questions.similarity.encoder import HUB_MODEL, Encoder
+from questions.similarity.catalogue import ENGLISH, MULTILINGUAL
+from questions.similarity.encoder import Encoder
 from tests.support import services
 from tests.support.factories import NOW, HouseholdFactory, UserFactory
 from tests.support.signing_in import give_password
@@ -153,21 +155,40 @@ def write(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def downloaded_model(request):
-    """The real language model, kept with pytest's cache; None if its hub cannot be reached."""
-    try:
-        return Encoder(HUB_MODEL, request.config.cache.mkdir("models"))
-    except ValueError:
-        return None
+def downloaded(request):
+    """Gives a real language model, kept with pytest's cache; None if its hub cannot be reached."""
+
+    @cache
+    def downloaded(model):
+        try:
+            return Encoder.from_hub(model, request.config.cache.mkdir("models"))
+        except OSError:
+            return None
+
+    return downloaded
 
 
 @pytest.fixture
-def encoder(downloaded_model, unavailable, monkeypatch):
-    """The site has its language model loaded."""
-    if downloaded_model is None:
-        unavailable(f"needs {HUB_MODEL} from huggingface.co")
-    monkeypatch.setattr(similarity.loader, "_encoder", downloaded_model)
-    return downloaded_model
+def load_model(downloaded, unavailable, monkeypatch):
+    """Gives the site a language model."""
+
+    def load_model(model):
+        if downloaded(model) is None:
+            unavailable(f"needs {model.name} from huggingface.co")
+        monkeypatch.setattr(similarity.loader, "_encoder", downloaded(model))
+        return downloaded(model)
+
+    return load_model
+
+
+@pytest.fixture
+def encoder(load_model):
+    return load_model(ENGLISH)
+
+
+@pytest.fixture
+def multilingual_encoder(load_model):
+    return load_model(MULTILINGUAL)
 
 
 @pytest.fixture

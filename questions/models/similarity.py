@@ -6,16 +6,24 @@ from questions.models.question import Question
 
 
 class Meaning(models.Model):
-    """A question's text as it was last compared with the others, and its vector if it got one."""
+    """A question's wordings as they were last compared with the others, and their vectors."""
 
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True)
     text = models.CharField(max_length=500)
+    language = models.CharField(max_length=10, default="en")
+    translations = models.JSONField(default=dict)
     encoder = models.TextField(blank=True)
-    vector = models.BinaryField()
+    vector = models.BinaryField()  # one for each of the `texts` that the encoder reads
     compared_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """Return the text in each language, in an order that no database changes."""
+        texts = {code: each["text"] for code, each in self.translations.items() if each.get("text")}
+        return dict(sorted((texts | {self.language: self.text}).items()))
 
 
 class Likeness(models.Model):

@@ -1,17 +1,18 @@
 """How alike two questions are, from 0 to 1: by meaning where that is known, and by spelling."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz, process, utils
 
+from common.spelling import without_accents
+from questions.similarity.catalogue import ENGLISH, TextModel
 from questions.similarity.encoder import Vectors
 
-WORTH_SUGGESTING = 0.45
-WORTH_COMPARING = 0.55
-LIKELY_DUPLICATE = 0.7
-NEAR_TWIN = 0.8
+# Every model's cosines are brought to the English one's scale, so a stored score has one meaning.
+WORTH_SUGGESTING, WORTH_COMPARING, LIKELY_DUPLICATE, NEAR_TWIN = ENGLISH.thresholds
 SUGGESTIONS = 3
 # Questions share so many small words that spelling says little below this.
 SAME_SPELLING = 88
@@ -22,18 +23,36 @@ class QuestionText(NamedTuple):
     vector: Vectors | None = None
 
 
-def similarity(these: Sequence[QuestionText], those: Sequence[QuestionText]) -> Vectors:
+Wordings = Sequence[QuestionText]  # of one question
+
+
+def closest_wordings(
+    these: Sequence[Wordings], those: Sequence[Wordings], model: TextModel = ENGLISH
+) -> Vectors:
+    """Return the `similarity` of questions: for each two, that of their most similar wordings."""
+    alike = similarity(list(chain(*these)), list(chain(*those)), model)
+    for axis, questions in enumerate([these, those]):
+        starts = np.cumsum([0, *map(len, questions)])[:-1]
+        alike = np.maximum.reduceat(alike, starts, axis)
+    return alike
+
+
+def similarity(
+    these: Sequence[QuestionText], those: Sequence[QuestionText], model: TextModel = ENGLISH
+) -> Vectors:
     """Return the scores, with a row for each of `these` and a column for each of `those`."""
     alike = process.cdist(
-        [each.text for each in these],
-        [each.text for each in those],
+        [without_accents(each.text) for each in these],
+        [without_accents(each.text) for each in those],
         scorer=fuzz.token_sort_ratio,
         processor=utils.default_process,
         score_cutoff=SAME_SPELLING,
     ) / np.float32(100)
     (rows, left), (columns, right) = _encoded(these), _encoded(those)
     if rows and columns:
-        alike[np.ix_(rows, columns)] = left @ right.T
+        alike[np.ix_(rows, columns)] = np.interp(
+            left @ right.T, [0, *model.thresholds, 1], [0, *ENGLISH.thresholds, 1]
+        )
     return alike
 
 

@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from threadpoolctl import threadpool_limits
 
 from common.progress import Progress
 from jobs.models import Lane
@@ -15,4 +16,5 @@ from questions.similarity.operations import compare_new, encoder, uncompared
     Schedule(every=2, when=lambda now: uncompared(encoder()).exists()),
 )
 def compare_questions(progress: Progress) -> None:
-    compare_new(encoder(), now=timezone.now())
+    with threadpool_limits(1):  # for matrices this small, more threads would only spin
+        compare_new(encoder(), now=timezone.now())
