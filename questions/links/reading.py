@@ -78,12 +78,15 @@ def link_of(question: Question) -> Reading:
     reading = suggested_by_wording(question)
     if question.link and question.link != reading.link:
         reading = _general(Link(question.link))
-    return replace(reading, why=question.why or str(reading.why))
+    return replace(reading, why=question.worded.why or str(reading.why))
 
 
 def suggested_by_wording(question: Question) -> Reading:
-    """Return the link that the wording alone suggests."""
-    return _read(question.text, question.kind, question.unit)
+    """Return the link that the English wording alone suggests. Without one, we cannot tell."""
+    wording = question.wording_for("en")
+    if wording.language != "en":
+        return _general(None)
+    return _read(wording.text, question.kind, wording.unit)
 
 
 def simplify(text: str) -> str:
