@@ -81,7 +81,7 @@ def test_a_wrong_time_zone_is_named(site):
 def test_the_web_process_does_not_load_the_statistics(site):
     code = (
         "import sys, energyminder.asgi; from jobs.registry import kinds; kinds(); "
-        "print({'sklearn', 'statsmodels', 'scipy', 'shap', 'fastembed', 'torch', 'matplotlib'} "
+        "print({'sklearn', 'statsmodels', 'scipy', 'shap', 'tokenizers', 'torch', 'matplotlib'} "
         "& set(sys.modules))"
     )
     assert site.run("shell", "-v0", "-c", code).stdout == "set()\n"
