@@ -1,6 +1,6 @@
 """German. An umlaut may be typed as "ue" or the like, so patterns have "ue?"."""
 
-from questions.lexicons.lexicon import Lexicon, NumberWords, Spelling
+from questions.lexicons.lexicon import Lexicon, NumberWords, Spelling, TranslationChecks
 
 NUMBERS = NumberWords(
     names="null|kein(?:e[mnrs]?|s)?|nie(?:mals|mand)?|nichts ein(?:e[mnrs]?|s)? zwei|zwo drei vier "
@@ -139,4 +139,9 @@ GLOSSARY = {
     "battery": r"batterie|stromspeicher",
 }
 
-LEXICON = Lexicon(NUMBERS, SPELLING, CONCERNS, GLOSSARY)
+TRANSLATION_CHECKS = TranslationChecks(
+    counts="zwei(?:mal)?|beide[ns]? drei(?:mal)? vier funf sechs sieben acht neun zehn elf zwolf",
+    negation=r"nicht|nichts|nein|kein\w*|nie|niemals|niemand|weder|ohne",
+)
+
+LEXICON = Lexicon(NUMBERS, SPELLING, CONCERNS, GLOSSARY, translation_checks=TRANSLATION_CHECKS)

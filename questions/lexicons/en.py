@@ -1,6 +1,6 @@
 """English. It needs no glossary, since the tables of subjects and things are written in it."""
 
-from questions.lexicons.lexicon import Lexicon, NumberWords, Spelling
+from questions.lexicons.lexicon import Lexicon, NumberWords, Spelling, TranslationChecks
 
 NUMBERS = NumberWords(
     names="zero|none|never one|once two|twice three four five six seven eight nine ten eleven "
@@ -62,4 +62,9 @@ CONCERNS = {
     )""",
 }
 
-LEXICON = Lexicon(NUMBERS, SPELLING, CONCERNS)
+TRANSLATION_CHECKS = TranslationChecks(
+    counts="two|twice|both three four five six seven eight nine ten eleven twelve",
+    negation=r"no|not|never|none|nobody|nothing|neither|without|cannot|\w+n't",
+)
+
+LEXICON = Lexicon(NUMBERS, SPELLING, CONCERNS, translation_checks=TRANSLATION_CHECKS)

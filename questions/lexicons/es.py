@@ -1,6 +1,6 @@
 """Spanish. Without its accent, "ñ" is "n"."""
 
-from questions.lexicons.lexicon import Lexicon, NumberWords, Spelling
+from questions.lexicons.lexicon import Lexicon, NumberWords, Spelling, TranslationChecks
 
 NUMBERS = NumberWords(
     names="cero|ningun[oa]?|nunca|jamas|nada|nadie un[oa]? dos tres cuatro cinco seis siete ocho "
@@ -134,4 +134,9 @@ GLOSSARY = {
     "battery": r"bateria",
 }
 
-LEXICON = Lexicon(NUMBERS, SPELLING, CONCERNS, GLOSSARY)
+TRANSLATION_CHECKS = TranslationChecks(
+    counts="dos|amb[oa]s tres cuatro cinco seis siete ocho nueve diez once doce",
+    negation=r"no|nunca|jamas|ningun[oa]?|nadie|nada|ni|sin",
+)
+
+LEXICON = Lexicon(NUMBERS, SPELLING, CONCERNS, GLOSSARY, translation_checks=TRANSLATION_CHECKS)

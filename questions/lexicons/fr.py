@@ -1,6 +1,6 @@
 """French."""
 
-from questions.lexicons.lexicon import Lexicon, NumberWords, Spelling
+from questions.lexicons.lexicon import Lexicon, NumberWords, Spelling, TranslationChecks
 
 NUMBERS = NumberWords(
     names="zero|aucune?|jamais|rien|personne une? deux trois quatre cinq six sept huit neuf "
@@ -145,4 +145,9 @@ GLOSSARY = {
     "battery": r"batterie",
 }
 
-LEXICON = Lexicon(NUMBERS, SPELLING, CONCERNS, GLOSSARY)
+TRANSLATION_CHECKS = TranslationChecks(
+    counts="deux trois quatre cinq six sept huit neuf dix onze douze",
+    negation=r"ne|n(?=')|non|pas|jamais|aucune?|rien|ni|sans",
+)
+
+LEXICON = Lexicon(NUMBERS, SPELLING, CONCERNS, GLOSSARY, translation_checks=TRANSLATION_CHECKS)

@@ -37,6 +37,14 @@ class Spelling:
 
 
 @dataclass(frozen=True)
+class TranslationChecks:
+    """What a translation must keep."""
+
+    counts: str  # patterns for the numbers from two on. The word for one is often an article
+    negation: str  # a pattern
+
+
+@dataclass(frozen=True)
 class Lexicon:
     numbers: NumberWords = field(default_factory=NumberWords)
     spelling: Spelling | None = None
@@ -44,3 +52,4 @@ class Lexicon:
     concerns: Mapping[str, str] = field(default_factory=dict)
     # English words that the tables of subjects and things know: a pattern for the same here.
     glossary: Mapping[str, str] = field(default_factory=dict)
+    translation_checks: TranslationChecks | None = None

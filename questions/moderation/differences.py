@@ -1,26 +1,15 @@
 """Signs that a translation asks something else than its original. They are hints, not proof."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from common.spelling import without_accents
+from questions.lexicons.languages import lexicon_of
+from questions.lexicons.lexicon import NOTHING, TranslationChecks
 from questions.models import Question
 
-# From two on: the word for one is often an article.
-NUMBER_WORDS = {
-    "en": "two|twice|both three four five six seven eight nine ten eleven twelve",
-    "fr": "deux trois quatre cinq six sept huit neuf dix onze douze",
-    "de": "zwei(?:mal)?|beide[ns]? drei(?:mal)? vier funf sechs sieben acht neun zehn elf zwolf",
-    "es": "dos|amb[oa]s tres cuatro cinco seis siete ocho nueve diez once doce",
-}
-NEGATIONS = {
-    "en": r"no|not|never|none|nobody|nothing|neither|without|cannot|\w+n't",
-    "fr": r"ne|n(?=')|non|pas|jamais|aucune?|rien|ni|sans",
-    "de": r"nicht|nichts|nein|kein\w*|nie|niemals|niemand|weder|ohne",
-    "es": r"no|nunca|jamas|ningun[oa]?|nadie|nada|ni|sin",
-}
 # Each measure in all four languages, without accents.
 MEASURES = {
     "minute": r"min|minut(?:es?|en|os?)",
@@ -78,21 +67,23 @@ def _measures_clash(one: str, other: str) -> bool:
 
 
 def _between(own: str, theirs: str, language: str, their_language: str) -> Iterator[str]:
-    both_known = {language, their_language} <= set(NEGATIONS)
-    if not both_known:
-        language = their_language = ""
-    if _numbers(own, language) != _numbers(theirs, their_language):
+    checks, their_checks = (
+        lexicon_of(each).translation_checks for each in (language, their_language)
+    )
+    if not (checks and their_checks):  # words that are known on one side only would always differ
+        checks = their_checks = TranslationChecks(counts="", negation=NOTHING)
+    if _numbers(own, checks.counts) != _numbers(theirs, their_checks.counts):
         yield _("“%(translated)s” has other numbers than “%(original)s”.")
     if _measures_clash(own, theirs):
         yield _("“%(translated)s” has another unit or period than “%(original)s”.")
-    if both_known and _has(NEGATIONS[language], own) != _has(NEGATIONS[their_language], theirs):
+    if _has(checks.negation, own) != _has(their_checks.negation, theirs):
         yield _("Only one of “%(translated)s” and “%(original)s” seems to have a “not” or “no”.")
 
 
-def _numbers(text: str, language: str) -> set[str]:
+def _numbers(text: str, counts: str) -> set[str]:
     ungrouped = re.sub(r"(?<=\d)[.,' ](?=\d{3}\b)", "", _plain(text))
     digits = re.findall(r"(?<![a-z])\d+(?:\.\d+)?", ungrouped.replace(",", "."))
-    words = enumerate(NUMBER_WORDS.get(language, "").split(), start=2)
+    words = enumerate(counts.split(), start=2)
     return {*digits, *(str(number) for number, word in words if _has(word, text))}
 
 
@@ -105,5 +96,4 @@ def _has(words: str, text: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    return "".join(each for each in letters if not unicodedata.combining(each))
+    return without_accents(text.casefold())

@@ -175,8 +175,7 @@ def _is_mended(new: Question, earlier: Wording) -> bool:
     old = worded_as(new, new.language, earlier)
     if len(old.options) == len(new.options):  # one that the question has gained since is empty
         old.options = [was or now for was, now in zip(old.options, new.options, strict=True)]
-    with translation.override(new.language):
-        return same_meaning(old, new)
+    return same_meaning(old, new)
 
 
 def _moves_an_option(new: Question, earlier: Wording) -> bool:
@@ -193,8 +192,7 @@ def _note_lenders(stored: Question, new: Question) -> None:
 
 
 def _is_lent(record: Merge, language: str, wording: Wording) -> bool:
-    with translation.override(language):
-        return is_typo_fix(record.duplicate.wording_for(language).text, wording["text"])
+    return is_typo_fix(record.duplicate.wording_for(language).text, wording["text"], language)
 
 
 @transaction.atomic
@@ -281,8 +279,11 @@ def held_for(stored: Question, options: Sequence[str]) -> dict[str, Any]:
 
 def without_outdated(stored: Question, **texts: str) -> dict[str, Any]:
     """Return the translations without the reason or phrases that the original now changes."""
-    with translation.override(stored.language):
-        changed = [name for name in texts if not is_typo_fix(getattr(stored, name), texts[name])]
+    changed = [
+        name
+        for name in texts
+        if not is_typo_fix(getattr(stored, name), texts[name], stored.language)
+    ]
     kept = {
         language: {name: "" if name in changed else text for name, text in wording.items()}
         for language, wording in stored.translations.items()

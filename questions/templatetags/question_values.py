@@ -15,6 +15,7 @@ from questions import queries, values
 from questions.models import Answer, Decision, Kind, Question, State, Status
 from questions.moderation import queries as moderation_queries
 from questions.numbers import as_typed
+from questions.queries import lacking_a_wording
 
 register = template.Library()
 register.filter(values.buttons)
@@ -98,3 +99,8 @@ def _in_words(field: Field[Any, Any], value: Any) -> str:
             return str(dict(field.flatchoices).get(value, value))
         case _:
             return as_typed(value)
+
+
+@register.simple_tag
+def questions_lacking_a_wording() -> int:
+    return lacking_a_wording().count()

@@ -6,7 +6,7 @@ from django.test import Client
 
 from households.languages.operations import choose_for_study
 from households.models import Study, User
-from tests.support.factories import PASSWORD
+from tests.support.factories import PASSWORD, QuestionFactory
 
 SETTINGS = {"name": "Town", "currency": "$", "retention_days": 30}
 SETTINGS |= {"audit_method": "screened", "routing": "evidence"}
@@ -85,3 +85,10 @@ def test_the_command_sets_them_and_refuses_an_unknown_one(command):
     with pytest.raises(CommandError, match="no translation for “xx”"):
         command("study", "languages", "fr", "xx")
     assert command("study", "languages").split() == chosen
+
+
+def test_the_settings_count_the_questions_that_some_homes_cannot_be_asked(client, operator):
+    QuestionFactory()
+    assert "status=unworded" not in client.get("/operate/study/").text
+    choose_for_study("en", ["fr"])
+    assert "1 question is not asked in every language" in client.get("/operate/study/").text

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("questions", "0007_wordings"),
+        ("questions", "0008_frozen_translations"),
     ]
 
     operations = [
