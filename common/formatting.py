@@ -5,10 +5,12 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.utils.formats import date_format, number_format
-from django.utils.translation import get_language, pgettext_lazy
+from django.utils.translation import get_language, gettext, pgettext_lazy
 
 # Each way to write a date, under its English pattern. A translation reorders and punctuates it.
 DATE_PATTERNS = {
+    # Translators: a day that shares its month with the next date, as in "3–14 March".
+    "j": pgettext_lazy("date pattern", "j"),
     "M": pgettext_lazy("date pattern", "M"),
     "M Y": pgettext_lazy("date pattern", "M Y"),
     "F Y": pgettext_lazy("date pattern", "F Y"),
@@ -46,6 +48,11 @@ def _written(day: date, pattern: str, language: str) -> str:
 def grouped(number: float) -> str:
     """Return a number with thousands separators and at most one decimal."""
     return _grouped(f"{number:.1f}".removesuffix(".0"), active_language())
+
+
+def percentage(number: int | str) -> str:
+    """Add the percent sign to a whole number, or to one that is already written."""
+    return gettext("%(percent)s%%") % {"percent": number}
 
 
 @lru_cache(maxsize=5000)

@@ -19,15 +19,17 @@ from django.utils.translation import gettext as _
 
 from audits.audit.explanation import Explanation
 from common.charts import Chart, Value
-from common.formatting import DATE_PATTERNS, grouped
+from common.formatting import DATE_PATTERNS, active_language, grouped, percentage
 from energyminder import navigation
 from energyminder.setup.middleware import can_open, can_post
 from households.mail import subscriptions
-from households.models import User
+from households.models import Translatable, User
+from questions.models import Question
 
 register = template.Library()
 register.filter(can_open)
 register.filter(can_post)
+register.filter(percentage)
 
 
 @register.simple_tag
@@ -83,6 +85,28 @@ def at(mapping: Mapping[object, object], key: object) -> object:
 
 
 @register.filter
+def lang(row: Translatable) -> str:
+    """Return the attribute for an element that holds a row's wording, if that is not the page's."""
+    return "" if active_language() in row.wordings else format_html(' lang="{}"', row.language)
+
+
+@register.filter
+def in_language(text: str, language: str) -> str:
+    """Mark words within a sentence that are in another language than the page's."""
+    if language in ("", active_language()):
+        return text
+    return format_html('<span lang="{}">{}</span>', language, text)
+
+
+@register.filter
+def words_of(text: str, question: Question) -> str:
+    """Mark a text as `in_language` does if it is the question's own: an option, but not Yes."""
+    wording = question.worded
+    is_own = text in (wording.text, wording.why, *wording.options)
+    return in_language(text, wording.language) if is_own else text
+
+
+@register.filter
 def amount(number: float) -> str:
     """Format with thousands separators and at most one decimal."""
     return grouped(number)
@@ -103,7 +127,7 @@ def percent(share: float) -> int:
 @register.filter
 def share(number: float) -> str:
     """Format a share as the nearest percentage."""
-    return _("%(percent)d%%") % {"percent": round(100 * number)}
+    return percentage(round(100 * number))
 
 
 @register.filter(expects_localtime=True)
@@ -141,8 +165,9 @@ def signed(number: float) -> str:
 @register.filter
 def signed_in(number: float, audit: Explanation) -> str:
     """Format like `signed`, with the unit of an audit's cards."""
-    unit = _("%(amount)s%%") if audit.in_percent else _("%(amount)s kWh")
-    return unit % {"amount": signed(number)}
+    if audit.in_percent:
+        return percentage(signed(number))
+    return _("%(amount)s kWh") % {"amount": signed(number)}
 
 
 @register.filter
@@ -173,7 +198,10 @@ def size(number: float) -> str:
 @register.filter
 def chance(p: float) -> str:
     """Format a p-value."""
-    return f"{p:.1e}".replace("e-0", "e-").replace("-", "−") if p < 0.001 else fixed(p, 4)
+    if p >= 0.001:
+        return fixed(p, 4)
+    digits, power = f"{p:.1e}".split("e")
+    return f"{number_format(digits)}e{fixed(int(power), 0)}"
 
 
 @register.simple_tag

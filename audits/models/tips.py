@@ -4,8 +4,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator, URLVali
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
-from households.models import Household
+from households.models import Household, Translatable
 from questions.models import Question
 
 WEB_ADDRESS = URLValidator(
@@ -46,8 +47,10 @@ class Needs(models.TextChoices):
     HOUSE = "house", _("The home is not an apartment")
 
 
-class Tip(models.Model):
+class Tip(Translatable):
     """Advice for the homes that have its subject. A shape or a question's answers narrow them."""
+
+    TRANSLATED = ("title", "text")
 
     class Kind(models.TextChoices):
         HABIT = "habit", _("Habit")
@@ -71,6 +74,7 @@ class Tip(models.Model):
     source_url = models.CharField(
         _("source's address"), max_length=500, blank=True, validators=[WEB_ADDRESS]
     )
+    source_language = models.CharField(max_length=10, default="en")  # a source is not translated
     moves_use = models.BooleanField(_("it moves use to the cheapest hours"), default=False)
     cost = models.PositiveIntegerField(
         _("typical cost"), null=True, blank=True, validators=[MaxValueValidator(10**9)]
@@ -126,7 +130,7 @@ class Tip(models.Model):
 
 class TipMark(models.Model):
     class State(models.TextChoices):
-        DONE = "done", _("Done")
+        DONE = "done", pgettext_lazy("a tip that was followed", "Done")
         NOT_FOR_US = "not_for_us", _("Not for us")
 
     household = models.ForeignKey(Household, models.CASCADE, db_index=False)

@@ -20,6 +20,7 @@ class Change:
     text: str
     id: int | None = None  # of its `DatedChange`, if it is in the household's words
     tip_id: int | None = None
+    language: str = ""  # of a tip's title
 
 
 @dataclass(frozen=True)

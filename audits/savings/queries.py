@@ -103,7 +103,8 @@ def _changes(households: QuerySet[Household]) -> dict[int, list[Change]]:
         found[each.household_id].append(Change(each.day, each.text, id=each.pk))
     zone = current_study().zone
     for mark in tips_done().filter(household__in=households).order_by("pk"):
+        tip = mark.tip.worded
         found[mark.household_id].append(
-            Change(day_done(mark, zone), mark.tip.title, tip_id=mark.tip_id)
+            Change(day_done(mark, zone), tip.title, tip_id=mark.tip_id, language=tip.language)
         )
     return found

@@ -11,12 +11,13 @@ from audits.summary.wording import dates
 from audits.tips.ranges import Range
 from audits.tips.sizes import Method, Size
 from audits.tips.worth import Worth
-from common.formatting import grouped
+from common.formatting import grouped, percentage
 from common.period import YEAR_DAYS
 from modeling.methods.baseline.results import Breakdown, EndUse
 from tariffs.money import Money
 
 IF_IT_HAS = {
+    # Translators: these clauses follow "If" and "You said that".
     Subject.HEATING: gettext_lazy("you heat with electricity"),
     Subject.COOLING: gettext_lazy("you use air conditioning"),
     Subject.HOT_WATER: gettext_lazy("you heat water with electricity"),
@@ -25,6 +26,7 @@ IF_IT_HAS = {
     Subject.CAR: gettext_lazy("you charge a car at home"),
 }
 IF_IT_IS = {
+    # Translators: these clauses follow "If".
     Needs.HEAT_PUMP: gettext_lazy("you heat with a heat pump"),
     Needs.NO_HEAT_PUMP: gettext_lazy("you have no heat pump"),
     Needs.HOUSE: gettext_lazy("you live in a house"),
@@ -33,16 +35,17 @@ IF_THAT_IS = {
     Needs.HEAT_PUMP: gettext_lazy("yours is a heat-pump model"),
     Needs.NO_HEAT_PUMP: gettext_lazy("yours isn't a heat-pump model"),
 }
-NAMES = {
-    Subject.HEATING: gettext_lazy("your heating"),
-    Subject.COOLING: gettext_lazy("your cooling"),
-    Subject.ALWAYS_ON: gettext_lazy("what is always on"),
-    Subject.BLOCK: gettext_lazy("your regular block"),
-    Subject.HOT_WATER: gettext_lazy("your hot water"),
-    Subject.SHOWERS: gettext_lazy("the hot water for your showers"),
-    Subject.DRYER: gettext_lazy("your dryer's electricity"),
-    Subject.CAR: gettext_lazy("your car's charging"),
-    Subject.REST: gettext_lazy("everything else that you use"),
+SAVES = {
+    # Translators: in these, the share is such as "5% to 10%", "about 10%" or "up to 10%".
+    Subject.HEATING: gettext_lazy("This saves %(share)s of your heating."),
+    Subject.COOLING: gettext_lazy("This saves %(share)s of your cooling."),
+    Subject.ALWAYS_ON: gettext_lazy("This saves %(share)s of what is always on."),
+    Subject.BLOCK: gettext_lazy("This saves %(share)s of your regular block."),
+    Subject.HOT_WATER: gettext_lazy("This saves %(share)s of your hot water."),
+    Subject.SHOWERS: gettext_lazy("This saves %(share)s of the hot water for your showers."),
+    Subject.DRYER: gettext_lazy("This saves %(share)s of your dryer's electricity."),
+    Subject.CAR: gettext_lazy("This saves %(share)s of your car's charging."),
+    Subject.REST: gettext_lazy("This saves %(share)s of everything else that you use."),
 }
 
 
@@ -113,6 +116,7 @@ class Advice:
         elif not (amount := self.in_kwh or self.in_money):
             return self._without_a_figure
         if self.condition:
+            # Translators: the condition is such as "If you heat with electricity".
             words = _("%(condition)s, this could save %(amount)s.")
         elif self.size.is_of_heaters:
             words = _("On your plug-in heaters, this could save %(amount)s.")
@@ -176,29 +180,28 @@ class Advice:
     def working(self) -> list[str]:
         """Return the sentences that say how the figure came about, or why there is none."""
         tip = self.tip
-        name = _("what your heaters use") if self.size.is_of_heaters else NAMES[self.subject]
-        figures = {"name": name, "kwh": _numbers(self.size.kwh.rounded())}
+        kwh = _numbers(self.size.kwh.rounded())
+        use = _("We put that use at %(kwh)s kWh a year.") % {"kwh": kwh}
         if tip.moves_use and self.worth.money:
             words = _(
-                "This saves no electricity. It is what %(name)s, which we put at %(kwh)s kWh a "
-                "year, would cost less in your tariff's cheapest hours."
+                "This saves no electricity. It is what the same use would cost less in your "
+                "tariff's cheapest hours."
             )
-            return [words % figures, *self._sizing()]
+            return [words, use, *self._sizing()]
         if tip.saves_low is None or tip.saves_high is None:
             return []
         share = _between(
-            *(
-                _("%(percent)s%%") % {"percent": grouped(n)}
-                for n in (tip.saves_low, tip.saves_high)
-            ),
+            percentage(grouped(tip.saves_low)),
+            percentage(grouped(tip.saves_high)),
             is_from_nothing=not tip.saves_low,
         )
-        saves = _("This saves %(share)s of %(name)s.") % {"share": share, "name": name}
+        of_heaters = _("This saves %(share)s of what your heaters use.")
+        saves = (of_heaters if self.size.is_of_heaters else SAVES[self.subject]) % {"share": share}
         if self.size.method == Method.UNKNOWN:
             return [saves, _("We don't have the readings yet to say how much that is for you.")]
         if self.worth.kwh is None:
             return [saves, _("That is too little to show in your readings.")]
-        return [saves, _("We put that use at %(kwh)s kWh a year.") % figures, *self._sizing()]
+        return [saves, use, *self._sizing()]
 
     def _sizing(self) -> list[str]:
         if self.size.method == Method.MEASURED:
@@ -215,6 +218,7 @@ class Advice:
             else:
                 sentences.append(_("On your usage page it is within “Everything else”."))
         if len(self.year.period) < YEAR_DAYS and self.size.method != Method.TYPICAL:
+            # Translators: the dates are such as "March 2026" or "3 March – 5 June 2026".
             words = _("We have only %(dates)s, so we allow for the seasons, and for more doubt.")
             sentences.append(words % {"dates": dates(self.year.period)})
         return sentences

@@ -16,11 +16,24 @@ from households.api import ForHousehold
 from questions.serializers import validated
 
 
+class TipWordingSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField()
+    text = serializers.CharField()
+
+
 class TipSerializer(serializers.ModelSerializer[Tip]):
+    title = serializers.CharField(source="worded.title")
+    text = serializers.CharField(source="worded.text")
+    language = serializers.CharField(
+        source="worded.language", help_text="Of `title` and `text`: yours, if it has that wording."
+    )
+    wordings = serializers.DictField(child=TipWordingSerializer(), help_text="By language.")
+
     class Meta:
         model = Tip
         fields = ["id", "kind", "title", "text", "subject", "saves_low", "saves_high"]
         fields += ["source_title", "source_url", "moves_use", "cost", "rebate_url"]
+        fields += ["language", "wordings", "source_language"]
 
 
 class YearlyRangeSerializer(serializers.Serializer[Any]):

@@ -66,7 +66,7 @@ def in_words(tip: Tip) -> str:
     """Describe a tip's condition for the moderators' library."""
     if (condition := in_force(tip)) is None:
         return (
-            tip.question.text
+            tip.question.worded.text
             if tip.question
             else tip.get_shape_display() or _("Every home that has it")
         )
@@ -77,4 +77,4 @@ def in_words(tip: Tip) -> str:
         for words, bound in bounds.items()
         if bound is not None
     ]
-    return f"{question.text} → {', '.join(wanted)}"
+    return f"{question.worded.text} → {', '.join(wanted)}"

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
@@ -10,6 +11,10 @@ from django_stubs_ext import StrOrPromise
 
 from audits.models import Needs, Shape, Subject, Tip
 from audits.tips import conditions
+from common.formatting import active_language
+from households.languages.forms import TranslationFields
+from households.languages.queries import main_language
+from households.queries import current_study
 from questions import values
 from questions.asking.forms import TypedNumberField
 from questions.models import Kind, Question, Status
@@ -18,11 +23,20 @@ SAVING, SOURCE = ["saves_low", "saves_high"], ["source_title", "source_url"]
 UNTIED = "subject"
 
 
+class NumberField(TypedNumberField):
+    """A model's number, typed as its reader writes it. A browser's own box goes by its settings."""
+
+    widget = forms.TextInput({"inputmode": "decimal"})
+
+    def __init__(self, *, min_value: int = 0, **kwargs: Any) -> None:
+        super().__init__(**kwargs)  # the model checks the bounds
+
+
 class AnswerField(TypedNumberField):
     """A number as a household could give it to this question."""
 
     def __init__(self, question: Question, label: StrOrPromise) -> None:
-        hint = ", ".join(filter(None, [question.unit, values.range_of(question)]))
+        hint = ", ".join(filter(None, [question.worded.unit, values.range_of(question)]))
         super().__init__(label=label, help_text=escape(hint), required=False)
         self.question = question
 
@@ -37,6 +51,7 @@ class TipForm(forms.ModelForm[Tip]):
         model = Tip
         fields = ["title", "text", "kind", "subject", "needs", "is_active"]
         fields += [*SAVING, *SOURCE, "moves_use", "cost", "rebate_url"]
+        field_classes = dict.fromkeys([*SAVING, "cost"], NumberField)
         widgets = {
             "text": forms.Textarea({"rows": 4}),
             "kind": forms.RadioSelect,
@@ -55,18 +70,28 @@ class TipForm(forms.ModelForm[Tip]):
 
     def __init__(self, data: Any, *, instance: Tip, tie: str = "") -> None:
         """Build the fields for `tie`: a shape or a question's id, and by default the tip's own."""
+        self.stored_language, self.stored_wordings = instance.language, instance.wordings
+        if (
+            instance.language not in current_study().languages
+            and main_language() in instance.wordings
+        ):
+            instance.make_original(main_language())
         super().__init__(data, instance=instance)
         own_question, own_answers = conditions.in_force(instance) or (None, [])
         own = own_question or instance.question
         asked = Question.objects.filter(Q(status=Status.APPROVED) | Q(pk=own and own.pk))
-        questions = {str(question.pk): question for question in asked.order_by("text")}
+        in_order = sorted(asked, key=lambda question: question.worded.text)
+        questions = {str(question.pk): question for question in in_order}
         self.fields["tie"] = forms.ChoiceField(
             label=_("Which homes is it for?"),
             choices=[
                 ("", _("Choose…")),
                 (UNTIED, _("Every home that has what it acts on, or seems to")),
                 (_("By the shape of their day"), Shape.choices),
-                (_("By their answer"), [(pk, each.text[:120]) for pk, each in questions.items()]),
+                (
+                    _("By their answer"),
+                    [(pk, each.worded.text[:120]) for pk, each in questions.items()],
+                ),
             ],
             error_messages={
                 "invalid_choice": _("That question is not being asked. Choose another.")
@@ -83,15 +108,39 @@ class TipForm(forms.ModelForm[Tip]):
         if self.question and self.question == own_question:
             bounds = {"at_least": instance.at_least, "at_most": instance.at_most}
             self.initial = {**self.initial, **bounds, "answers": [int(n) for n in own_answers]}
+        self.translations = TranslationFields(self, instance)
+
+    @property
+    def wording_fields(self) -> list[forms.BoundField]:
+        """Return the title in each language, and then the advice."""
+        return [field for field in self if field.name.partition("_")[0] in Tip.TRANSLATED]
 
     def clean(self) -> None:
+        self.instance.translations = self.translations.clean()
         if self.errors:
             return
         self._clean_tie()
         self._clean_saving()
 
+    def save(self, commit: bool = True) -> Tip:
+        tip = self.instance
+        if {*SOURCE} <= {*self.changed_data}:
+            tip.source_language = active_language()
+        if tip.wordings == self.stored_wordings:
+            tip.make_original(self.stored_language)  # a shipped tip can still gain a language
+        else:  # nobody has seen whether the other languages' wordings still say the same
+            offered = current_study().languages
+            tip.translations = {k: each for k, each in tip.translations.items() if k in offered}
+        return super().save(commit)
+
     def clean_subject(self) -> str:
         return str(self.cleaned_data["subject"] or Subject.REST)
+
+    def clean_cost(self) -> int | None:
+        cost = self.cleaned_data["cost"]
+        if cost is not None and cost % 1:
+            raise ValidationError(forms.IntegerField.default_error_messages["invalid"])
+        return None if cost is None else int(cost)
 
     def _clean_saving(self) -> None:
         given = self.cleaned_data

@@ -12,6 +12,7 @@ from audits.summary.queries import summary_of
 from audits.tips import conditions
 from audits.tips.advice import Advice
 from audits.tips.ranking import Guess, Home, Library, apart, appliance_of, rank
+from common.formatting import active_language
 from households.models import Household
 from households.queries import current_study
 from modeling.baselines.appliances import Appliance, said_by, told_by
@@ -24,6 +25,16 @@ SHORTLIST_LENGTH = 4
 
 def all_tips() -> QuerySet[Tip]:
     return Tip.objects.select_related("question__merge__into").order_by("pk")
+
+
+def matching(words: str) -> QuerySet[Tip]:
+    """Return the tips that have these words, or whose question has, in any wording."""
+    places = ["", *(f"translations__{language}__" for language in current_study().languages)]
+    found = Q()
+    for place in places:
+        for field in (f"{place}title", f"{place}text", f"question__{place}text"):
+            found |= Q(**{f"{field}__icontains": words})
+    return all_tips().filter(found)
 
 
 def library(household: Household | None = None) -> Library:
@@ -53,8 +64,9 @@ def marks_of(household: Household) -> QuerySet[TipMark]:
 
 
 def markable(household: Household) -> QuerySet[Tip]:
-    """Return the active tips, and any since hidden whose mark the household can take back."""
-    return Tip.objects.filter(Q(is_active=True) | Q(pk__in=marks_of(household).values("tip")))
+    """Return the tips that it can be shown, and any others whose mark it can take back."""
+    shown = Q(is_active=True) & Tip.worded_in(active_language())
+    return Tip.objects.filter(shown | Q(pk__in=marks_of(household).values("tip")))
 
 
 def fitting(household: Household, day: Day | None = None, *, fewest: int = 0) -> list[Advice]:

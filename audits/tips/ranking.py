@@ -13,6 +13,7 @@ from audits.tips.advice import Advice
 from audits.tips.seasons import is_southern
 from audits.tips.sizes import APPLIANCES, Evidence, Size, sizes_of
 from audits.tips.worth import worth_of
+from common.formatting import active_language
 from households.models import Study
 from modeling.baselines.appliances import Appliance, Said, told_by
 from modeling.methods.baseline.results import Breakdown
@@ -87,11 +88,14 @@ def rank(library: Library, home: Home, *, fewest: int = 0) -> list[Advice]:
     """Return the tips that fit a home: its habits by their worth, and then its investments.
 
     A guess never leads, so that pages without guesses name the same first tip. If too few fit,
-    everyday tips make up the `fewest`.
+    everyday tips make up the `fewest`. A tip without a wording for the reader is passed over.
     """
     sizes = sizes_of(home.year, home.said, is_southern=library.is_southern)
+    language = active_language()
     fitting = (
-        _advice(tip, tie, sizes[tip.acts_on], home, library.currency) for tip, tie in library.tips
+        _advice(tip, tie, sizes[tip.acts_on], home, library.currency)
+        for tip, tie in library.tips
+        if language in tip.wordings
     )
     ranked = sorted(filter(None, fitting), key=_place)
     if first := next((each for each in ranked if not each.is_guessed), None):
@@ -159,6 +163,7 @@ def _by_subject(tip: Tip, size: Size, home: Home) -> _Fit | None:
     if tip.shape and tip.shape not in home.shapes:
         return None
     reason = (
+        # Translators: the shape is a clause such as "Use is high at night".
         _("%(shape)s, going by your readings.") % {"shape": Shape(tip.shape).label}
         if tip.shape
         else ""
@@ -196,7 +201,7 @@ def _by_answer(tip: Tip, question: Question, answers: list[float], home: Home) -
         value = home.answers[question.pk]
         if value is None or not conditions.admits(tip, question, answers, value):
             return None
-        words = {"question": question.text, "answer": values.write(question, value)}
+        words = {"question": question.worded.text, "answer": values.write(question, value)}
         reason = _("To “%(question)s” you said: %(answer)s.") % words
         return _Fit(is_sure, reason, frozenset([question.pk]))
     for guess in home.guesses:

@@ -20,10 +20,12 @@ from audits.summary.queries import summary_of
 from audits.tips import conditions, operations, queries
 from audits.tips.forms import TipForm
 from audits.tips.ranking import apart
+from common.formatting import active_language
 from common.pagination import SearchForm, page_of
 from households.access import for_household, for_role
 from households.admission.queries import admitted
 from households.models import Household, Role
+from households.queries import current_study
 from meters.usage.household import readings_of
 from tariffs.queries import offered
 
@@ -70,16 +72,17 @@ def mark(request: HttpRequest, household: Household, tip_id: int) -> HttpRespons
 @for_role(Role.MODERATOR)
 def library(request: HttpRequest) -> HttpResponse:
     search = SearchForm(request.GET).words
-    matches = Q(title__icontains=search) | Q(text__icontains=search)
     counts = {
         state: Count("marks", filter=Q(marks__state=state, marks__household__in=admitted()))
         for state in TipMark.State.values
     }
-    tips = queries.all_tips().filter(matches | Q(question__text__icontains=search))
-    page = page_of(request, tips.annotate(**counts).order_by("-pk"))
+    page = page_of(request, queries.matching(search).annotate(**counts).order_by("-pk"))
     context = {
         "page": page,
-        "rows": [(tip, conditions.in_words(tip), conditions.is_broken(tip)) for tip in page],
+        "rows": [
+            (tip, conditions.in_words(tip), conditions.is_broken(tip), _missing(tip))
+            for tip in page
+        ],
         "search": search,
         "without_tips": queries.questions_without_tips(),
     }
@@ -88,11 +91,19 @@ def library(request: HttpRequest) -> HttpResponse:
 
 @for_role(Role.MODERATOR)
 def edit(request: HttpRequest, tip_id: int | None = None) -> HttpResponse:
-    tip = Tip() if tip_id is None else get_object_or_404(queries.all_tips(), pk=tip_id)
+    if tip_id is None:
+        tip = Tip(language=active_language())
+    else:
+        tip = get_object_or_404(queries.all_tips(), pk=tip_id)
     data = request.POST if request.method == "POST" else None
     form = TipForm(data, instance=tip, tie=request.GET.get("tie", ""))
     if form.is_valid():
         form.save()
-        messages.success(request, _("Saved: “%(text)s”") % {"text": tip.title})
+        messages.success(request, _("Saved: “%(text)s”") % {"text": tip.worded.title})
         return redirect("tips")
     return render(request, "audits/tips/edit.html", {"form": form, "tip": tip})
+
+
+def _missing(tip: Tip) -> list[str]:
+    """Name the study's languages in which no household is shown this tip."""
+    return [name for code, name in current_study().languages.items() if code not in tip.wordings]

@@ -88,7 +88,9 @@ def test_a_tip_can_have_a_saving_a_cost_and_a_rebate_and_no_tie(client, moderato
     url = f"/tips/{Tip.objects.get(title='Air it').pk}/"
     assert newest_tie() == ("", None, [], None, None)
     form = client.get(url).context["form"]
-    assert {name: form[name].value() for name in WORTH} == WORTH
+    assert {name: str(form[name].value()) for name in WORTH} == {
+        name: str(value) for name, value in WORTH.items()
+    }
     assert "Tumble dryer 10–12.5% · Every home that has it" in text_of(client.get("/tips/"))
 
 
