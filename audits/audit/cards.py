@@ -8,6 +8,7 @@ from enum import StrEnum
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
+from common.formatting import active_language
 from modeling.methods.model import Basis
 from questions import categories, values
 from questions.links.reading import Reading, link_of
@@ -81,6 +82,11 @@ class Card:
     @property
     def why(self) -> str:
         return str(self._reading.why)
+
+    @property
+    def is_in_readers_language(self) -> bool:
+        """Say whether the household can be asked about it."""
+        return active_language() in self.question.wordings
 
     @cached_property
     def marker(self) -> Marker | None:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from audits.audit.answers import Answers
 from audits.audit.cards import Alternative, Card, Topic, by_topic
+from common.formatting import active_language
 from common.waterfall import WaterfallStep, waterfall
 from modeling.methods.model import AuditModel, Basis, Term
 from modeling.methods.prior.season import CATEGORIES, Season
@@ -105,8 +106,9 @@ class Explanation(ABC):
 
     @cached_property
     def would_sharpen(self) -> list[Question]:
-        """Return the questions that could get a card, but that the household has left open."""
-        return [question for question in self._named if question.key not in self.answers.settled]
+        """Return the questions that could get a card, and that the household can still be asked."""
+        readable = (each for each in self._named if active_language() in each.wordings)
+        return [question for question in readable if question.key not in self.answers.settled]
 
     @cached_property
     def sharpness(self) -> int:

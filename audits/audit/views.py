@@ -17,10 +17,12 @@ from audits.queries import page_revision
 from audits.summary.cards import cards_of
 from audits.tips.queries import for_cards
 from common import privacy_gate
+from common.formatting import active_language
 from common.refusals import show_refusal
 from households.access import for_household
 from households.admission.queries import waiting
 from households.models import Household
+from households.queries import current_study
 from meters.usage.household import readings_of
 from questions import values
 from questions.answering.queries import value_before
@@ -38,6 +40,7 @@ def audit(request: HttpRequest, household: Household) -> HttpResponse:
     context |= {"fit": result.fit, "standing": result.standing, "audit": explained}
     context["summary"] = cards_of(household)
     context["has_own_readings"] = readings_of(household).has_own
+    context["team_note"] = _team_note()
     if explained and explained.cards:
         milestones.note_audit_seen(household, request.session)
         context["worth"] = figures.of_cards(household, explained)
@@ -86,6 +89,12 @@ def what_if(request: HttpRequest, household: Household, question_id: int) -> Htt
         }
         return render(request, "audits/audit/_what_if.html", context)
     return render(request, "audits/audit/_what_if.html", {"error": form.non_field_errors()[0]})
+
+
+def _team_note() -> str:
+    """Return the study's note on outside factors, if it has one in the reader's language."""
+    wording = current_study().worded
+    return wording.outside_factors if wording.language == active_language() else ""
 
 
 def shared_context(household: Household) -> dict[str, Any]:

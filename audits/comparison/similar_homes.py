@@ -20,6 +20,7 @@ from audits.comparison.standing import Difference
 from audits.models import Comparison, GroupFigures, GroupingQuestion, Span
 from common import privacy_gate
 from common.arrays import Flags, Floats
+from common.formatting import active_language
 from common.period import Period
 from common.set_history import Selector
 from households.models import Household
@@ -82,7 +83,7 @@ def revision() -> str:
     """
     questions = picked_questions()
     answers = privacy_gate.blurred_count(_answers_to(questions).count())
-    return repr([answers, *((each.key, each.changed_at) for each in questions)])
+    return repr([answers, *((each.key, each.changed_at, each.translations) for each in questions)])
 
 
 def split_of(households: list[int], is_in: Flags, selector: Selector) -> Split:
@@ -121,7 +122,8 @@ def placement_of(
     similar, path, answers = None, [], []
     for question in questions:
         if (value := given.get(question.pk)) is None:
-            return Placement(similar, None if question.pk in given else question, is_too_rare=False)
+            can_ask = question.pk not in given and active_language() in question.wordings
+            return Placement(similar, question if can_ask else None, is_too_rare=False)
         path.append(_stored(question, value))
         answers.append((question, values.write(question, value)))
         if (row := next((each for each in shown if each.answers == path), None)) is None:

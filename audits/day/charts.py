@@ -2,7 +2,7 @@
 
 from django.db import models
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from audits.day.insight import Insight
 from audits.day.load_profile import LoadProfile
@@ -45,7 +45,7 @@ def of_profile(profile: LoadProfile, view: View, half_hours: list[int]) -> Chart
     unit = _("kWh in half an hour") if step == 1 else _("kWh in an hour")
     return Chart(
         f"day {view}",
-        _("From"),
+        pgettext("a time of day", "From"),
         [clock(place) for place in range(0, 2 * HOURS, step)],
         [Series(unit, LOOKS[view], kwh)],
         unit=unit,
@@ -61,7 +61,7 @@ def _attributions(insight: Insight) -> Chart:
     against = [each if each < 0 else None for each in points]
     return Chart(
         "day",
-        _("From"),
+        pgettext("a time of day", "From"),
         [clock(2 * hour) for hour in range(HOURS)],
         [
             Series(_("Speaks for it"), "bars", [each if each >= 0 else None for each in points]),

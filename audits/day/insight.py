@@ -109,8 +109,10 @@ class Insight:
         return self._homes_that_say(yes=not self.says_yes)
 
     def _homes_that_say(self, *, yes: bool) -> str:
-        question = self.question
+        question = self.question.worded
         if phrase := question.homes_if_yes if yes else question.homes_if_no:
+            # Translators: this follows "looks like" and "compared with". The phrase is such as
+            # "cook with electricity".
             return _("homes that %(phrase)s") % {"phrase": phrase}
         if yes:
             return _("homes that answer yes to “%(question)s”") % {"question": question.text}

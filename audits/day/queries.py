@@ -8,12 +8,14 @@ from django.db import models
 
 from audits.day.insight import Insight
 from audits.day.load_profile import LoadProfile, profile_ending_on, profile_of
+from common.formatting import active_language
 from households.models import Household
 from meters.queries import rulings
 from meters.usage.household import readings_of
 from modeling.models import Guess, Pattern, ShownGuess
 from modeling.patterns import operations as pattern_operations
 from modeling.patterns.queries import has_untried_guessable, shown_patterns
+from questions.models import Question
 from questions.queries import modelled_values
 
 
@@ -50,7 +52,9 @@ def show_day(household: Household, *, now: datetime) -> Day:
 
 def day_of(household: Household) -> Day:
     """Return a household's load profile and insights, without recording that it saw them."""
-    patterns = list(shown_patterns().defer("explainers").order_by("-has_guesses", "-last_day"))
+    # A guess asks whether it is right, so it needs the reader's wording as a question does.
+    readable = shown_patterns().filter(Question.worded_in(active_language(), "question__"))
+    patterns = list(readable.defer("explainers").order_by("-has_guesses", "-last_day"))
     # Guesses are about the same weeks for all homes, which need not be this one's newest.
     judged = profile_ending_on(household, patterns[0].last_day) if patterns else None
     if (profile := profile_of(household) or judged) is None:

@@ -12,6 +12,7 @@ from audits.quiz.forms import DONT_KNOW, radios
 
 ANSWERS = [("true", _("True")), ("false", _("False")), (DONT_KNOW, _("I don't know"))]
 EFFORT = [
+    # Translators: these seven answer "How much effort did this take?", in even steps.
     _("Very, very little"),
     _("Very little"),
     _("A little"),
@@ -21,6 +22,7 @@ EFFORT = [
     _("Very, very much"),
 ]
 UNDERSTANDING = [
+    # Translators: these six answer "How well did you understand the example?", in even steps.
     _("Not at all"),
     _("Badly"),
     _("Rather badly"),

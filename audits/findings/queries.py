@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from households.models import Study
 from modeling.fits.queries import newest_fit
@@ -91,7 +92,7 @@ def _labels(question: Question, contrast: Contrast) -> tuple[str, str]:
         case _:
             group, others = said["answer"], _("Any other answer")
     if question.kind == Kind.NUMBER and contrast.others_answer == 0:
-        others = _("None")
+        others = pgettext("the answer 0", "None")
     elif contrast.others_answer is not None:
         others = values.write(question, contrast.others_answer)
     return group, others

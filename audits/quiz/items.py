@@ -7,23 +7,24 @@ from django.utils.translation import gettext as _
 
 from audits.audit.in_kwh import Audit
 from audits.day.insight import Insight
+from common.formatting import active_language
 from modeling.methods.patterns.salience import HALF_HOURS, Stretch
 from trials.quiz.operations import Item, QuizTopic
 
 
 def about_audit(audit: Audit, rng: Random) -> list[Item]:
-    """Return the items about an audit, or none if it has no cards."""
-    if not (cards := audit.cards_by_size):
+    """Return the items about an audit, or none if it has no cards in the reader's language."""
+    if not (cards := [card for card in audit.cards_by_size if card.is_in_readers_language]):
         return []
     largest, smallest = cards[0], cards[-1]
-    words = {"question": largest.question.text, "kwh": abs(largest.amount)}
+    words = {"question": largest.question.worded.text, "kwh": abs(largest.amount)}
     directions = [_("It raises it"), _("It lowers it"), _("It makes no difference")]
     text = _("What does your answer to “%(question)s” do to your estimate?")
-    text %= {"question": smallest.question.text}
+    text %= {"question": smallest.question.worded.text}
     items = [Item(QuizTopic.IMPORTANCE, text, directions, int(smallest.amount < 0))]
     if abs(largest.amount) > abs(smallest.amount):
         text = _("Which of these answers moves your estimate further, whether up or down?")
-        right, wrong = largest.question.text, [smallest.question.text]
+        right, wrong = largest.question.worded.text, [smallest.question.worded.text]
         items.append(_choice(QuizTopic.IMPORTANCE, text, right, wrong, rng))
     statements = [
         (
@@ -56,11 +57,15 @@ def about_audit(audit: Audit, rng: Random) -> list[Item]:
         ),
     ]
     items += [_statement(topic, yes % words, no % words, rng) for topic, yes, no in statements]
-    if audit.unused_cards:
+    unused = [
+        question
+        for question, _answer in audit.unused_cards
+        if active_language() in question.wordings
+    ]
+    if unused:
         text = _("Which of these answers plays no part in your estimate?")
-        unused = audit.unused_cards[0].question.text
-        used = [card.question.text for card in cards[:2]]
-        items.append(_choice(QuizTopic.INTERPRETATION, text, unused, used, rng))
+        used = [card.question.worded.text for card in cards[:2]]
+        items.append(_choice(QuizTopic.INTERPRETATION, text, unused[0].worded.text, used, rng))
     return items
 
 

@@ -1,5 +1,6 @@
 """The quiz page."""
 
+from dataclasses import replace
 from random import Random
 
 from django.contrib import messages
@@ -12,6 +13,7 @@ from audits.audit.queries import audit_of
 from audits.day.queries import show_day
 from audits.quiz import items
 from audits.quiz.forms import QuizForm
+from common.formatting import active_language
 from households.access import for_household
 from households.models import Household
 from trials.models import Assignment, Quiz
@@ -26,7 +28,7 @@ def quiz(request: HttpRequest, household: Household) -> HttpResponse:
         finished = Quiz.objects.exclude(finished_at=None)
         taken = finished.filter(assignment__household=household).last()
         answers = taken and [
-            (item.text, item.options[item.right], None if chosen is None else item.options[chosen])
+            (item, item.options[item.right], None if chosen is None else item.options[chosen])
             for item, chosen in zip(quiz_operations.items_of(taken), taken.chosen, strict=True)
         ]
         return render(request, "audits/quiz/quiz.html", {"answers": answers})
@@ -54,4 +56,4 @@ def _items(assignment: Assignment) -> list[quiz_operations.Item]:
     if assignment.trial.varies_day:
         for insight in show_day(household, now=timezone.now()).insights[:1]:
             asked += items.about_day(insight, rng)
-    return asked
+    return [replace(item, language=active_language()) for item in asked]

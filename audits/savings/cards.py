@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from audits.costs.queries import Prices
@@ -113,10 +113,10 @@ def _chart(evaluation: Evaluation) -> Chart:
     steps = evaluation.steps
     return Chart(
         "typical",
-        gettext("From"),
+        pgettext("a day", "From"),
         [written(each.period.start, "j M") for each in steps],
         [
-            Series(gettext("Used"), "bars", [each.kwh for each in steps]),
+            Series(pgettext("electricity", "Used"), "bars", [each.kwh for each in steps]),
             Series(gettext("Without the change"), "average", [each.expected_kwh for each in steps]),
         ],
         unit=gettext("kWh a day"),

@@ -53,13 +53,13 @@ class WhatComesNext:
         use, export = self.forecast.use, self.forecast.export
         of_use = _(
             "%(month)s will probably come to about %(kwh)s kWh, between %(low)s and %(high)s."
-        )
+        ) % self._figures(use)
         if export is None:
-            return of_use % self._figures(use)
+            return of_use
         of_export = _(
             "In %(month)s you will send about %(kwh)s kWh to the grid (%(low)s to %(high)s)."
         ) % self._figures(export)
-        return f"{of_use % self._figures(use)} {of_export}" if use.high >= 1 else of_export
+        return f"{of_use} {of_export}" if use.high >= 1 else of_export
 
     @cached_property
     def chart(self) -> Chart | None:

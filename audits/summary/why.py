@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from django.utils.functional import cached_property
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from audits.summary.wording import dates, number, whole
+from audits.summary.wording import dates, during, number, whole
 from common.formatting import written
 from common.period import Period
 from common.waterfall import WaterfallStep, waterfall
@@ -48,7 +49,9 @@ class WhyItChanged:
     def steps(self) -> list[WaterfallStep]:
         """Return the way from the earlier total to the later one, in whole kWh that add up."""
         name = _("%(dates)s, as measured") if self.has_gaps else "%(dates)s"
-        earlier, later = (name % {"dates": each} for each in (self.earlier, dates(self.period)))
+        earlier, later = (
+            name % {"dates": capfirst(dates(each))} for each in (self.change.earlier, self.period)
+        )
         return waterfall(
             [
                 WaterfallStep(earlier, whole(self.change.earlier_kwh), is_total=True),
@@ -123,23 +126,24 @@ class WhyItChanged:
     @property
     def _size(self) -> str:
         if self._is_small:
-            words = _("You used about as much as in %(earlier)s.")
+            # Translators: "during" is a period with its preposition, such as "in March 2026".
+            words = _("You used about as much as %(during)s.")
         elif self.total > 0:
-            words = _("You used %(kwh)s kWh more than in %(earlier)s.")
+            words = _("You used %(kwh)s kWh more than %(during)s.")
         else:
-            words = _("You used %(kwh)s kWh less than in %(earlier)s.")
-        return words % {"kwh": number(abs(self.total)), "earlier": self.earlier}
+            words = _("You used %(kwh)s kWh less than %(during)s.")
+        return words % {"kwh": number(abs(self.total)), "during": during(self.change.earlier)}
 
     @property
     def _size_by_day(self) -> str:
         if self._is_small:
-            words = _("On days with readings, you used about as much as in %(earlier)s.")
+            words = _("On days with readings, you used about as much as %(during)s.")
         elif self._difference > 0:
-            words = _("On days with readings, you used %(percent)s%% more than in %(earlier)s.")
+            words = _("On days with readings, you used %(percent)s%% more than %(during)s.")
         else:
-            words = _("On days with readings, you used %(percent)s%% less than in %(earlier)s.")
+            words = _("On days with readings, you used %(percent)s%% less than %(during)s.")
         percent = number(100 * abs(self._difference) / max(self._earlier_kwh, 1))
-        size = words % {"percent": percent, "earlier": self.earlier}
+        size = words % {"percent": percent, "during": during(self.change.earlier)}
         return f"{_('Some readings are missing.')} {size}"
 
     @cached_property
@@ -173,7 +177,9 @@ class WhyItChanged:
         if kwh < 0:
             about = _("Use that was not measured, and is no saving.")
         else:
-            about = _("Use that was not measured in %(earlier)s.") % {"earlier": self.earlier}
+            about = _("Use that was not measured %(during)s.") % {
+                "during": during(self.change.earlier)
+            }
         return Reason(WaterfallStep(_("Gaps in the readings"), kwh, about=about), "")
 
     @cached_property
@@ -241,6 +247,7 @@ class WhyItChanged:
         if timing is None or not (timing.since or timing.time_of_day):
             return ""
         if timing.until:
+            # Translators: in these clauses, a day is "Monday 3 March" or "3 March 2026".
             higher = _("Your use was higher from about %(first)s to %(last)s")
             lower = _("Your use was lower from about %(first)s to %(last)s")
         elif timing.since:
@@ -249,6 +256,7 @@ class WhyItChanged:
         else:
             higher, lower = _("Your use was higher"), _("Your use was lower")
         sentence = {
+            # Translators: the change is a clause such as "Your use was higher".
             None: _("%(change)s."),
             TimeOfDay.NIGHT: _("%(change)s, mostly at night."),
             TimeOfDay.MORNING: _("%(change)s, mostly in the morning."),

@@ -1,6 +1,7 @@
 """The usage page's charts."""
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from audits.comparison.similar_homes import SimilarHomes
 from audits.comparison.standing import Standing
@@ -43,7 +44,7 @@ def of_history(history: History, against: Against) -> Chart | None:
         Zoom.YEAR: (_("Month"), "M"),
         Zoom.MONTH: (_("Day"), "j M"),
         Zoom.WEEK: (_("Day"), "D j"),
-        Zoom.DAY: (_("From"), "H:i"),
+        Zoom.DAY: (pgettext("a time of day", "From"), "H:i"),
     }[history.zoom]
     labels = [written(bar.start.replace(tzinfo=None), pattern) for bar in bars]
     gaps = [place for place, bar in enumerate(bars) if bar.is_gap]
@@ -65,7 +66,12 @@ def typical_day(profile: LoadProfile) -> Chart:
         (_("Weekends"), "efficient", profile.weekends),
     ]
     series = [Series(label, look, kwh) for label, look, kwh in days if kwh]
-    return Chart("typical", _("From"), [f"{hour:02}:00" for hour in range(24)], series)
+    return Chart(
+        "typical",
+        pgettext("a time of day", "From"),
+        [f"{hour:02}:00" for hour in range(24)],
+        series,
+    )
 
 
 def _lines(history: History) -> dict[Against, list[Series]]:

@@ -145,7 +145,6 @@ function draw(holder) {
       animation: false,
       devicePixelRatio: Math.max(devicePixelRatio, 2), // sharp on paper too
       maintainAspectRatio: false,
-      locale: document.documentElement.lang,
       indexAxis: spec.horizontal ? "y" : "x",
       layout: { padding: { right: spec.horizontal ? 52 : 0 } },
       interaction: { mode: "index", intersect: false, axis: spec.horizontal ? "y" : "x" },
@@ -159,7 +158,7 @@ let charts = [];
 
 function drawAll() {
   charts.forEach((chart) => chart.destroy());
-  Object.assign(Chart.defaults, { color: token("muted"), borderColor: token("line") });
+  Object.assign(Chart.defaults, { locale: document.documentElement.lang, color: token("muted"), borderColor: token("line") });
   Object.assign(Chart.defaults.font, { family: getComputedStyle(document.body).fontFamily, size: 13 });
   charts = [...document.querySelectorAll("[data-chart]")].map(draw);
 }
