@@ -77,6 +77,9 @@ const bandsOverMarked = (marked) => ({
   },
 });
 
+// A label in two lines leaves room for its bar on a phone, and fits under the last bars.
+const inTwoLines = (label) => label.split(/ (.*)/u, 2);
+
 const everyFewHours = (label, width) => (label.endsWith(":00") && parseInt(label, 10) % (width < 480 ? 6 : 3) === 0 ? label : "");
 
 function drawClockFace(canvas, spec) {
@@ -120,15 +123,14 @@ function draw(holder) {
   const looks = spec.series.map((series) => series.look);
   if (looks.includes("map")) return drawMap(holder.querySelector("canvas"), spec);
   if (looks.includes("wedges")) return drawClockFace(holder.querySelector("canvas"), spec);
-  // A label in two lines leaves room for its bar on a phone.
-  const labels = spec.horizontal ? spec.labels.map((label) => label.split(/ (.*)/u, 2)) : spec.labels;
+  const labels = spec.horizontal ? spec.labels.map(inTwoLines) : spec.labels;
   const names = { offset: true, grid: { display: false }, title: { display: spec.names_axis, text: spec.heading }, ticks: { maxRotation: 0, autoSkip: spec.mine === null, autoSkipPadding: 16 } };
   if (spec.all_labels) {
     const shortened = (bar) => labels[bar].replace(/^(.{20}).{2,}$/u, "$1…");
     names.ticks = { autoSkip: false, maxRotation: 60, font: { size: 11 }, callback: shortened };
   }
   if (spec.mine !== null && !spec.horizontal) {
-    names.ticks.callback = (bar) => (bar === spec.mine ? labels[bar] : "");
+    names.ticks.callback = (bar) => (bar === spec.mine ? inTwoLines(labels[bar]) : "");
   }
   if (spec.is_clock) {
     names.ticks = { autoSkip: false, maxRotation: 0, callback: (bar) => everyFewHours(labels[bar], holder.clientWidth) };
