@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.utils.formats import date_format, number_format
-from django.utils.translation import get_language, gettext, pgettext_lazy
+from django.utils.translation import get_language, gettext, pgettext, pgettext_lazy
 
 # Each way to write a date, under its English pattern. A translation reorders and punctuates it.
 DATE_PATTERNS = {
@@ -42,7 +42,16 @@ def written(day: date, pattern: str) -> str:
 
 @lru_cache(maxsize=2000)
 def _written(day: date, pattern: str, language: str) -> str:
-    return date_format(day, str(DATE_PATTERNS[pattern]))
+    return date_format(day, local_pattern(day, pattern))
+
+
+def local_pattern(day: date, pattern: str) -> str:
+    """Return the reader's version of a pattern, for this day."""
+    local = str(DATE_PATTERNS[pattern])
+    if day.day != 1:
+        return local
+    # Translators: this takes the place of j on the first of a month. French has j\e\r, for "1er".
+    return local.replace("j", pgettext("date pattern for the first", "j"))
 
 
 def grouped(number: float) -> str:

@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from audits.audit.explanation import Explanation
 from common.charts import Chart, Value
-from common.formatting import DATE_PATTERNS, active_language, grouped, percentage
+from common.formatting import active_language, grouped, local_pattern, percentage
 from energyminder import navigation
 from energyminder.setup.middleware import can_open, can_post
 from households.mail import subscriptions
@@ -133,7 +133,7 @@ def share(number: float) -> str:
 @register.filter(expects_localtime=True)
 def written(when: date | None, pattern: str) -> str:
     """Format a date or a time by the reader's version of an English pattern."""
-    return defaultfilters.date(when, str(DATE_PATTERNS[pattern]))
+    return defaultfilters.date(when, local_pattern(when, pattern)) if when else ""
 
 
 @register.filter

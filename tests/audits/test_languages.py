@@ -120,6 +120,13 @@ def test_a_period_is_named_as_each_language_does(first, end, english, german):
         assert dates(period) == german
 
 
+def test_french_has_its_own_first_of_the_month():
+    page = Template('{% for day in days %}{{ day|written:"j F" }}, {% endfor %}')
+    with translation.override("fr"):
+        written = page.render(Context({"days": [date(2026, 3, 1), date(2026, 3, 21)]}))
+    assert written == "1er mars, 21 mars, "
+
+
 def test_numbers_are_local():
     page = Template("{{ n|amount }} {{ n|signed }} {{ n|fixed:2 }} {{ p|chance }}")
     with translation.override("de"):

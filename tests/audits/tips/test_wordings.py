@@ -4,6 +4,7 @@ import re
 from importlib import import_module
 
 from django.apps import apps
+from django.conf import settings
 from django.utils import translation
 
 from audits.models import Tip
@@ -33,7 +34,13 @@ def test_every_shipped_tip_gains_a_language_unless_it_was_rewritten(db):
         assert tip.worded.text == translation.gettext(tip.text)
 
 
-def test_so_do_the_tips_of_a_study_from_before_starters(only_seeds):
+def test_the_shipped_wordings_are_short_enough_for_the_form(db):
+    choose_for_study("en", dict(settings.LANGUAGES))
+    for wording in (each for tip in Tip.objects.all() for each in tip.wordings.values()):
+        Tip(**wording).full_clean(exclude=["question"], validate_constraints=False)
+
+
+def test_the_tips_of_a_study_from_before_starters_gain_it_too(only_seeds):
     Tip.objects.all().delete()
     import_module("audits.migrations.0005_seed_tips").add_seeds(apps, None)
     import_module("audits.migrations.0010_sourced_tips").revise(apps, None)
