@@ -34,6 +34,7 @@ class Item:
     text: str
     options: list[str]
     right: int
+    language: str = "en"  # in which it was asked
 
 
 def invitation(household: Household, *, now: datetime) -> Assignment | None:
