@@ -5,10 +5,12 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.utils.formats import date_format, number_format
-from django.utils.translation import get_language, pgettext_lazy
+from django.utils.translation import get_language, gettext, pgettext, pgettext_lazy
 
 # Each way to write a date, under its English pattern. A translation reorders and punctuates it.
 DATE_PATTERNS = {
+    # Translators: a day that shares its month with the next date, as in "3–14 March".
+    "j": pgettext_lazy("date pattern", "j"),
     "M": pgettext_lazy("date pattern", "M"),
     "M Y": pgettext_lazy("date pattern", "M Y"),
     "F Y": pgettext_lazy("date pattern", "F Y"),
@@ -40,12 +42,26 @@ def written(day: date, pattern: str) -> str:
 
 @lru_cache(maxsize=2000)
 def _written(day: date, pattern: str, language: str) -> str:
-    return date_format(day, str(DATE_PATTERNS[pattern]))
+    return date_format(day, local_pattern(day, pattern))
+
+
+def local_pattern(day: date, pattern: str) -> str:
+    """Return the reader's version of a pattern, for this day."""
+    local = str(DATE_PATTERNS[pattern])
+    if day.day != 1:
+        return local
+    # Translators: this takes the place of j on the first of a month. French has j\e\r, for "1er".
+    return local.replace("j", pgettext("date pattern for the first", "j"))
 
 
 def grouped(number: float) -> str:
     """Return a number with thousands separators and at most one decimal."""
     return _grouped(f"{number:.1f}".removesuffix(".0"), active_language())
+
+
+def percentage(number: int | str) -> str:
+    """Add the percent sign to a whole number, or to one that is already written."""
+    return gettext("%(percent)s%%") % {"percent": number}
 
 
 @lru_cache(maxsize=5000)
