@@ -9,13 +9,12 @@ from django.db.models.functions import Coalesce, Greatest
 
 from audits.findings import queries as finding_queries
 from audits.models import Heard
-from households.languages.queries import language_of
 from households.mail import sending, subscriptions
 from households.models import Household, Subscription
 from households.queries import current_study, participants
 from modeling.fits.queries import answers_with_cards
 from questions.models import Question
-from questions.queries import last_visit, open_questions, opened_since_last_visit, posed_by
+from questions.queries import asked_in, last_visit, opened_after, opened_since_last_visit, posed_by
 from questions.routing import operations as routing
 
 MAX_OWN_QUESTIONS = 3
@@ -40,19 +39,13 @@ class News:
 
 def news_for(household: Household) -> News:
     heard = Heard.objects.filter(household=household).first() or Heard()
-    new = _new_questions(household).order_by("-is_pinned", "-priority", "pk")
+    new = opened_since_last_visit(household).order_by("-is_pinned", "-priority", "pk")
     return News(
         audit_is_ready=not heard.saw_audit
         and answers_with_cards().filter(household=household).exists(),
         questions=list(new.values_list("pk", flat=True)),
         findings=finding_queries.count_besides(heard.findings),
         own_questions=_own_questions(household),
-    )
-
-
-def _new_questions(household: Household) -> QuerySet[Question]:
-    return opened_since_last_visit(household).filter(
-        Question.worded_in(language_of(household.user))
     )
 
 
@@ -93,23 +86,23 @@ def due(*, now: datetime) -> QuerySet[Subscription]:
         .filter(user__household__in=participants())
         .alias(since=Greatest(visited, Coalesce("sent_at", visited)))
     )
-    new_questions = (
-        open_questions()
-        .filter(opened_at__gt=OuterRef("since"))
-        .exclude(answer__household=OuterRef("user__household"))
-    )
     has_rested = Q(sent_at=None) | Q(sent_at__lt=now - BETWEEN_LETTERS)
     return subscribers.filter(
-        Q(user__household__in=awaiting_audit) | (has_rested & _can_read_any(new_questions))
+        Q(user__household__in=awaiting_audit) | (has_rested & _has_new_questions())
     )
 
 
-def _can_read_any(questions: QuerySet[Question]) -> Q:
-    """Return a filter for the subscribers in whose language one of these is worded."""
+def _has_new_questions() -> Q:
+    """Return a filter for the subscribers with a question in their language that is new to them."""
+
+    def any_in(language: str) -> Exists:
+        new = asked_in(language).filter(opened_after(OuterRef("since"), language))
+        return Exists(new.exclude(answer__household=OuterRef("user__household")))
+
     main, *others = current_study().languages
-    found = Q(~Q(user__language__in=others), Exists(questions.filter(Question.worded_in(main))))
+    found = Q(~Q(user__language__in=others), any_in(main))
     for language in others:
-        found |= Q(Exists(questions.filter(Question.worded_in(language))), user__language=language)
+        found |= Q(any_in(language), user__language=language)
     return found
 
 
@@ -143,7 +136,7 @@ def _letters(now: datetime) -> Iterator[sending.Letter]:
         heard, _ = Heard.objects.get_or_create(household=household)
         knows = heard.saw_audit or heard.was_mailed_audit
         announces_audit = not knows and audited.filter(pk=household.pk).exists()
-        questions = _new_questions(household).count()
+        questions = opened_since_last_visit(household).count()
         if announces_audit or questions:  # or it came by in the meantime
             kind = AuditLetter if announces_audit else sending.Letter
             context = {"announces_audit": announces_audit, "questions": questions}

@@ -26,10 +26,12 @@ def compose(standing: MonthStanding, ranked: list[Advice], *, credits_weather: b
         where=where.sentence or where.why_no_parts,
         parts=where.rows,
         where_notes=where.notes,
-        tips=[
-            ReportTip(each.tip.get_kind_display(), each.tip.title, each.tip.text, each.saving)
-            for each in best_of(ranked, TIPS)
-        ],
+        tips=list(map(_tip, best_of(ranked, TIPS))),
         credits_weather=credits_weather,
         language=active_language(),
     )
+
+
+def _tip(advice: Advice) -> ReportTip:
+    worded = advice.tip.worded
+    return ReportTip(advice.tip.get_kind_display(), worded.title, worded.text, advice.saving)

@@ -12,7 +12,8 @@ from audits.models import PeerFigures
 from audits.reports.report import Bar, Lead
 from audits.reports.use import MonthUse
 from audits.summary.cards import MonthCards
-from audits.summary.wording import dates, number, whole
+from audits.summary.wording import dates, during, number, whole
+from common.period import Period
 from common.privacy_gate import MIN_HOMES
 
 LONGEST_ANSWERS = 200  # in characters
@@ -55,9 +56,9 @@ class MonthStanding:
             headline, remark = self._total, f"{headline}. {reason}"
         else:
             remark += "."
-        over = self.use.averaged_over
-        title = _("kWh in an average 30 days, %(dates)s") if over else _("kWh in %(dates)s")
-        title %= {"dates": dates(over or self.use.month)}
+        title = _kwh_during(self.use.month)
+        if over := self.use.averaged_over:
+            title = _("kWh in an average 30 days, %(dates)s") % {"dates": dates(over)}
         note = " ".join(filter(None, [*self._whom(peers), self._how]))
         alike = round(similar.average) if similar else None
         return Lead(headline, title, bars, remark, praise, note, average, efficient, alike)
@@ -67,7 +68,7 @@ class MonthStanding:
         headline = _("You took %(taken)s kWh from the grid, and sent %(sent)s kWh back")
         return Lead(
             headline % {"taken": number(kwh), "sent": number(export_kwh)},
-            _("kWh in %(dates)s") % {"dates": self.cards.where.dates},
+            _kwh_during(self.cards.where.found.period),
             [Bar(_("From the grid"), kwh, is_own=True), Bar(_("Sent to the grid"), export_kwh)],
             _(
                 "The electricity that you make and use yourself never passes your meter. Your "
@@ -106,16 +107,17 @@ class MonthStanding:
     @property
     def _total(self) -> str:
         where = self.cards.where
-        about = _("You used about %(kwh)s kWh in %(dates)s")
+        # Translators: here and in the next two, during is such as "in March 2026".
+        about = _("You used about %(kwh)s kWh %(during)s")
         if (filled := self._filled_kwh) is not None:
-            return about % {"kwh": number(filled), "dates": dates(self.use.month)}
+            return about % {"kwh": number(filled), "during": during(self.use.month)}
         if where.found.missing_days:
-            words = _("Your readings have gaps, and show %(kwh)s kWh in %(dates)s")
+            words = _("Your readings have gaps, and show %(kwh)s kWh %(during)s")
         elif where.found.from_bills:
             words = about
         else:
-            words = _("You used %(kwh)s kWh in %(dates)s")
-        return words % {"kwh": number(where.kwh), "dates": where.dates}
+            words = _("You used %(kwh)s kWh %(during)s")
+        return words % {"kwh": number(where.kwh), "during": during(where.found.period)}
 
     @property
     def _is_rising(self) -> bool:
@@ -139,6 +141,11 @@ class MonthStanding:
     def _about_bills(self) -> str:
         spread = _("Use from bills or meter readings is spread evenly over its days.")
         return spread if self.cards.where.found.from_bills else ""
+
+
+def _kwh_during(period: Period) -> str:
+    # Translators: during is such as "in March 2026".
+    return _("kWh %(during)s") % {"during": during(period)}
 
 
 def _who_is_similar(similar: SimilarHomes) -> str:

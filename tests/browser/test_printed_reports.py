@@ -59,7 +59,7 @@ def town(open_study, household):
 
 def lengthen_every_text(homes):
     Study.objects.update(name=words(80), contact=words(200))
-    Tip.objects.update(title=words(80), text=words(400))
+    Tip.objects.update(title=words(80), text=words(400), language="de", translations={})
     similar_homes.pick(questions := QuestionFactory.create_batch(2, text=words(140), language="de"))
     for home in homes:
         for question in questions:

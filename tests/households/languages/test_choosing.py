@@ -46,7 +46,7 @@ def test_a_study_in_one_language_has_no_switch_and_stores_no_choice(client, hous
 def test_a_choice_follows_the_account_to_another_browser_and_the_api(bilingual, client, api):
     back = client.post("/language/", {"language": "de", "next": "/account/signup/"})
     assert (back.url, language(client, "fr")) == ("/account/signup/", "de")
-    version = client.get(back.url).context["form"]["version"].value()
+    version = client.get(back.url).context["form"].shown.version
     joining = {"email": "ada@example.org", "password1": PASSWORD, "consent": "on"}
     client.post(back.url, joining | {"version": version})
     (other := Client()).force_login(user := User.objects.get())
@@ -87,7 +87,7 @@ def test_the_command_sets_them_and_refuses_an_unknown_one(command):
     assert command("study", "languages").split() == chosen
 
 
-def test_the_settings_count_the_questions_that_some_homes_cannot_be_asked(client, operator):
+def test_the_settings_count_the_questions_that_some_homes_cannot_be_asked(no_seeds, client, operator):
     QuestionFactory()
     assert "status=unworded" not in client.get("/operate/study/").text
     choose_for_study("en", ["fr"])
