@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from django.utils.formats import number_format
+from django.utils.translation import pgettext
 
 CENT, WHOLE = Decimal("0.01"), Decimal(1)
 
@@ -49,5 +50,12 @@ class Money:
 
 def in_currency(amount: Decimal, currency: str) -> str:
     """Write an amount with its currency, and with as many decimals as it has."""
-    sign, space = "−" * (amount < 0), "\xa0" * currency[-1:].isalpha()
-    return sign + currency + space + number_format(f"{abs(amount):f}", force_grouping=True)
+    if currency[-1:].isalpha():
+        # Translators: Money in a currency of letters, such as CHF 12.50. Give the usual order.
+        pattern = pgettext("money", "%(currency)s %(amount)s")
+    else:
+        # Translators: Money with a symbol, such as €12.50. Give the usual order and spacing.
+        pattern = pgettext("money", "%(currency)s%(amount)s")
+    digits = number_format(f"{abs(amount):f}", force_grouping=True)
+    money = pattern.replace(" ", "\xa0") % {"currency": currency, "amount": digits}
+    return "−" * (amount < 0) + money.strip()

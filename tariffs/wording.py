@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from common.formatting import grouped, written
+from tariffs import rate_names
 from tariffs.money import in_currency
 from tariffs.pricing.checks import BadTerms, Fault
 from tariffs.pricing.terms import ALL_YEAR, EVERY_DAY, LEAP_YEAR, Block, Per, Rate, Terms, When
@@ -49,7 +50,7 @@ def in_one_line(terms: Terms, currency: str) -> str:
 
 def label_of(rate: Rate, block: Block) -> str:
     """Name one block of a rate."""
-    name = rate.name or _("Electricity")
+    name = rate_names.shown(rate.name) or _("Electricity")
     if not rate.blocks:
         return name
     end = next((each.above_kwh for each in rate.blocks if each.above_kwh > block.above_kwh), 0)
@@ -82,7 +83,9 @@ def times_of(when: When) -> str:
     if when.weekdays != EVERY_DAY:
         names = [str(WEEKDAYS_ABBR[day]) for day in when.weekdays]
         is_run = 2 < len(names) == when.weekdays[-1] - when.weekdays[0] + 1
-        said.append(_from_to(names[0], names[-1]) if is_run else ", ".join(names))
+        # Translators: Such as "Mon to Fri".
+        run = pgettext("days of the week", "%(first)s to %(last)s")
+        said.append(run % {"first": names[0], "last": names[-1]} if is_run else ", ".join(names))
     if not when.is_all_day:
         said.append(hours_of(*when.minutes))
     if when.season != ALL_YEAR:
@@ -91,18 +94,21 @@ def times_of(when: When) -> str:
 
 
 def dates_of(first: date, last: date) -> str:
-    return _from_to(written(first, "j M"), written(last, "j M"))
+    days = {"first": written(first, "j M"), "last": written(last, "j M")}
+    return _("%(first)s to %(last)s") % days
 
 
 def hours_of(start: int, end: int) -> str:
     """Write a stretch of the clock, given in minutes since midnight."""
-    return _from_to(*(f"{minute // 60:02}:{minute % 60:02}" for minute in (start, end)))
+    first, last = (f"{minute // 60:02}:{minute % 60:02}" for minute in (start, end))
+    # Translators: Such as "22:00 to 06:00".
+    return pgettext("times of day", "%(first)s to %(last)s") % {"first": first, "last": last}
 
 
 def refusal(error: BadTerms, terms: Terms) -> str:
     """Say what is wrong with the terms, and how to mend it."""
     names = [
-        f"“{terms.rates[place].name}”"
+        _("“%(name)s”") % {"name": rate_names.shown(terms.rates[place].name)}
         if terms.rates[place].name
         else _("price %(number)d") % {"number": place + 1}
         for place in error.rates
@@ -121,7 +127,3 @@ def _times_among(rate: Rate, terms: Terms) -> str:
     if len(terms.rates) == 1:
         return ""
     return times_of(rate.when) if rate.when else _("at all other times")
-
-
-def _from_to(first: str, last: str) -> str:
-    return _("%(first)s to %(last)s") % {"first": first, "last": last}

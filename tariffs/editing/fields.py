@@ -6,19 +6,21 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.utils.formats import get_format, number_format
 from django.utils.translation import gettext_lazy as _
 
 from tariffs.editing.operations import MAX_BLOCK_KWH, MAX_PRICE, PRICE_PLACES
 from tariffs.pricing.terms import MINUTES
 
-CURRENCY = r"(?:[$€£¥₹]|chf|fr\.?|eur|usd|gbp|kr\.?)"
+CURRENCY = r"(?:[$€£¥₹]|chf|fr\.?|eur|euros?|usd|gbp|kr\.?)"
+CENTS = r"(?:p|pence|c|¢|c€|cts?\.?|cents?|centimes?|c[eé]nt(?:\.|imos?)|rp\.?|rappen)"
 TYPED_PRICE = re.compile(
-    rf"{CURRENCY}?(?P<digits>-?\d*[.,]?\d+)(?:(?P<cents>p|pence|c|ct|cents?|¢|rp\.?)|{CURRENCY})?"
-    r"(?:/kwh)?",
+    rf"{CURRENCY}?(?P<digits>-?\d*[.,]?\d+)(?:(?P<cents>{CENTS})|{CURRENCY})?(?:/kwh)?",
     re.IGNORECASE,
 )
 NO_CENTS = re.compile(r"(?<=\d)[.,:][-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]{1,2}(?![\d.,])")
-THOUSANDS_OR_NOT = re.compile(r"[1-9]\d{0,2},\d{3}")
+THOUSANDS_OR_NOT = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
+IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,'’\s]\d{3})+")
 
 
 class PriceField(forms.DecimalField):
@@ -28,6 +30,7 @@ class PriceField(forms.DecimalField):
         "invalid": _("Please type a number, such as 0.245."),
         "min_value": _("A price cannot be below zero."),
         "comma": _("Please type it without the comma, or with a point in its place."),
+        "point": _("Please type it without the point, or with a comma in its place."),
     }
 
     def __init__(self, **options: Any) -> None:
@@ -39,20 +42,33 @@ class PriceField(forms.DecimalField):
             **options,
         )
 
+    def prepare_value(self, value: Any) -> Any:
+        return number_format(f"{value:f}") if isinstance(value, Decimal) else value
+
     def to_python(self, value: Any) -> Any:
         if not (typed := "".join(str("" if value is None else value).split())):
             return None
         if not (found := TYPED_PRICE.fullmatch(NO_CENTS.sub(".0", typed))):
             raise forms.ValidationError(self.error_messages["invalid"], "invalid")
-        if THOUSANDS_OR_NOT.fullmatch(found["digits"]):
-            raise forms.ValidationError(self.error_messages["comma"], "comma")
+        either = THOUSANDS_OR_NOT.fullmatch(found["digits"])
+        if either and either["mark"] != get_format("DECIMAL_SEPARATOR"):
+            code = "comma" if either["mark"] == "," else "point"
+            raise forms.ValidationError(self.error_messages[code], code)
         return Decimal(found["digits"].replace(",", ".")).scaleb(-2 if found["cents"] else 0)
 
 
 class BlockLimitField(forms.IntegerField):
+    """A whole number of kWh. A browser's field for numbers would send 1.000 as one."""
+
+    widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
+
     def __init__(self) -> None:
         label = _("Above this many kWh a month")
         super().__init__(label=label, required=False, min_value=1, max_value=MAX_BLOCK_KWH)
+
+    def to_python(self, value: Any) -> Any:
+        is_grouped = IN_THOUSANDS.fullmatch(str(value).strip())
+        return super().to_python(re.sub(r"\D", "", value) if is_grouped else value)
 
 
 class MinuteField(forms.TimeField):

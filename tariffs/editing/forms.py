@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 from django.utils.dates import MONTHS, WEEKDAYS, WEEKDAYS_ABBR
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from tariffs import wording
+from tariffs import rate_names, wording
 from tariffs.editing.fields import BlockLimitField, MinuteField, PriceField, StartField, UntilField
 from tariffs.editing.operations import MAX_BLOCKS, MAX_NAME, MAX_RATES
 from tariffs.pricing.terms import (
@@ -170,8 +170,8 @@ class DayAndNightForm(PricesForm):
         weekdays = tuple(day for day in EVERY_DAY if day not in values["cheap_days"])
         by_day = When((values["night_until"], values["night_from"]), weekdays)
         return (
-            Rate(values["day_price"], gettext("Day"), by_day),
-            Rate(values["night_price"], gettext("Night")),
+            Rate(values["day_price"], rate_names.DAY, by_day),
+            Rate(values["night_price"], rate_names.NIGHT),
         )
 
 
@@ -205,8 +205,8 @@ class RateForm(BlockFields):
 
     name = forms.CharField(label=_("Name, such as Peak"), max_length=MAX_NAME, required=False)
     price = PriceField(label=_("Price of a kWh"), required=False)
-    from_minute = MinuteField(label=_("From"), required=False)
-    until_minute = UntilField(label=_("Until"), required=False)
+    from_minute = MinuteField(label=pgettext_lazy("time of day", "From"), required=False)
+    until_minute = UntilField(label=pgettext_lazy("time of day", "Until"), required=False)
     weekdays = forms.TypedMultipleChoiceField(
         label=_("Only on these days"),
         choices=list(WEEKDAYS_ABBR.items()),
@@ -220,7 +220,8 @@ class RateForm(BlockFields):
 
     @classmethod
     def values_of(cls, rate: Rate) -> Values:
-        values, when = cls.values_of_blocks(rate) | {"name": rate.name}, rate.when or When()
+        values = cls.values_of_blocks(rate) | {"name": rate_names.shown(rate.name)}
+        when = rate.when or When()
         if not when.is_all_day:
             values["from_minute"], values["until_minute"] = when.minutes
         if when.weekdays != EVERY_DAY:
@@ -271,7 +272,7 @@ class RateForm(BlockFields):
             self._season(),
         )
         timed = None if when == When() else when
-        return Rate(given["price"], given["name"] or name, timed, self.blocks())
+        return Rate(given["price"], rate_names.stored(given["name"]) or name, timed, self.blocks())
 
     def _season(self) -> tuple[MonthDay, MonthDay]:
         given = self.cleaned_data
@@ -305,8 +306,7 @@ class RatesForm(PricesForm):
             raise forms.ValidationError(_("Please give at least one price."))
 
     def rates(self) -> Rates:
-        name = gettext("Price %(number)d")
-        found = (row.rate(name % {"number": n}) for n, row in enumerate(self.rows, start=1))
+        found = (row.rate(rate_names.numbered(n)) for n, row in enumerate(self.rows, start=1))
         return tuple(rate for rate in found if rate)
 
 

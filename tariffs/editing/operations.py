@@ -6,6 +6,7 @@ from decimal import Decimal
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from common.formatting import written
@@ -76,7 +77,8 @@ def refuse_unusual(terms: Terms, *, today: date) -> None:
     ]:
         if price > limit > 0:
             said = _("%(price)s is very high. If the bill says cents or pence, type %(meant)s.")
-            words = {"price": wording.price(price, currency), "meant": f"{price.scaleb(-2):f}"}
+            meant = number_format(f"{price.scaleb(-2):f}")
+            words = {"price": wording.price(price, currency), "meant": meant}
             raise ValidationError(said % words, UNUSUAL)
 
 
