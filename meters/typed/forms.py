@@ -6,9 +6,10 @@ from typing import Any
 
 from django import forms
 from django.utils import timezone
+from django.utils.formats import get_format
 from django.utils.translation import gettext_lazy as _
 
-from common.tables.cells import EITHER_WAY, KWH, read_lone_number
+from common.tables.cells import EITHER_WAY, KWH, clean, read_lone_number
 from common.tables.limits import HOUSEHOLD
 from meters.formats.intake.checks import MAX_KWH
 from meters.occupancies.forms import PastDateField, not_in_the_future
@@ -29,9 +30,11 @@ class TypedKwhField(forms.CharField):
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
 
     def to_python(self, value: Any) -> Any:
-        if not (typed := KWH.sub("", super().to_python(value) or "")):
+        if not (typed := KWH.sub("", clean(super().to_python(value) or ""))):
             return None
-        if "." in typed and EITHER_WAY.fullmatch(typed):  # our own pages write 1,234
+        if EITHER_WAY.fullmatch(typed):
+            typed = typed.replace(get_format("THOUSAND_SEPARATOR"), "")  # as our own pages write it
+        if EITHER_WAY.fullmatch(typed):
             cause = _(
                 "Is that %(whole)s or about %(part)s? Please type it without a point or comma."
             )

@@ -1,11 +1,13 @@
 from datetime import date
 
 import pytest
+from django.utils import translation
 
 from common.period import Period
 from households.queries import participants
 from meters.imports.operations import store_readings
 from meters.models import Import
+from meters.typed.forms import ReadingForm
 from meters.usage.queries import daily_usage
 from tests.support.factories import readings_of
 from tests.support.pages import text_of
@@ -126,3 +128,21 @@ def test_a_doubtful_bill_is_not_kept(household, bill, first, last, message):
     bill("01-01", "01-31", "300")
     assert message in bill(first, last, "10")
     assert household.typed_entries.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "kwh"),
+    [
+        ("de", "12.345", 12345),
+        ("de", "12.345,6", 12345.6),
+        ("de", "12,345", None),
+        ("fr", "12\u202f345,6", 12345.6),
+        ("fr", "12,345", None),
+        ("fr", "12.345", None),
+    ],
+)
+def test_thousands_are_read_as_the_readers_pages_write_them(language, typed, kwh):
+    with translation.override(language):
+        form = ReadingForm({"day": "2025-01-31", "kwh": typed})
+        form.is_valid()
+    assert form.cleaned_data.get("kwh") == kwh
