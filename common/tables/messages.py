@@ -5,6 +5,8 @@ code that has been released must keep its entry here, and its parameters.
 """
 
 import gettext
+from collections.abc import Callable
+from string import Formatter
 from typing import Any
 
 import numpy as np
@@ -30,14 +32,19 @@ class Message(dict[str, Any]):
         return words(self)
 
 
-def words(message: Any, translation: Any = ENGLISH) -> Any:
+def words(
+    message: Any,
+    translation: Any = ENGLISH,
+    write: Callable[[str, Any, str], str] = lambda name, value, spec: format(value, spec),
+) -> Any:
     """Return the sentence for a message, which may have come back from JSON.
 
-    Pass `django.utils.translation` for the reader's language. Anything else, such as a sentence
-    that an earlier release stored, is returned unchanged.
+    Anything else, such as a sentence that an earlier release stored, is returned unchanged.
+    Pages call `common.file_messages.in_words`, which gives the reader's `translation`, and its way
+    to `write` a parameter.
     """
     if isinstance(message, list):
-        return "; ".join(words(each, translation) for each in message)
+        return "; ".join(words(each, translation, write) for each in message)
     if not isinstance(message, dict):
         return message
     entry = WORDS[message["code"]]
@@ -45,7 +52,11 @@ def words(message: Any, translation: Any = ENGLISH) -> Any:
         text = translation.gettext(entry)
     else:
         text = translation.ngettext(*entry, message["count"])
-    return text.format_map({name: words(value, translation) for name, value in message.items()})
+    said = {name: words(value, translation, write) for name, value in message.items()}
+    return "".join(
+        literal + (write(name, said[name], spec or "") if name else "")
+        for literal, name, spec, _conversion in Formatter().parse(text)
+    )
 
 
 # These two only mark text, here and in `sources`. They have names that `makemessages` looks for.
@@ -383,6 +394,10 @@ WORDS: dict[str, str | tuple[str, str]] = {
     "study_closed": _("The study is closed, and its data and audits no longer change."),
     "zone_changed": _("The study's time zone has just changed. Please try again."),
     # A survey's questions and answers
+    "ambiguous_answer": _(
+        "means {first} in one language and {second} in another. "
+        "Write it in a language in which it has one meaning."
+    ),
     "bad_question": _("{column}: {detail}"),
     "columns_differ_in_case": _("two columns differ only in letter case."),
     "household_twice": _("household {name} is already in row {earlier}."),
@@ -392,11 +407,22 @@ WORDS: dict[str, str | tuple[str, str]] = {
         "{key} has answers as {text}, and this row changes its wording, kind, unit or options. "
         "Give the new meaning a new key."
     ),
+    "new_language": _(
+        "{key} has answers as {text}, and this row has only a wording in another language. "
+        "Give the stored wording too, and the new one under {column}."
+    ),
     "not_a_level": _("is not one of 1 to 5, {allowed}."),
     "not_allowed": _("is not one of {allowed}."),
     "number_too_large": _("is too large."),
+    "options_differ": _(
+        "{column} must have the {expected} options of the original, in the same order."
+    ),
     "out_of_range": _("is outside the question's range, {range}."),
     "passed_over": _("{file}: passed over, as no question's key: {columns}"),
+    "two_wordings": _(
+        "text and {column} differ, but are both taken to be in the language {language}. "
+        "Give the language of text in a column called language."
+    ),
     "unknown_key": _("the column {column} is no question's key. Rename it or remove it."),
     # Weather
     "day_twice": _(

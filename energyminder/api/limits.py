@@ -4,6 +4,7 @@ import io
 from collections.abc import Mapping
 from typing import IO, Any
 
+from django.utils.translation import gettext_lazy as _
 from rest_framework import exceptions, status
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.parsers import JSONParser
@@ -13,7 +14,7 @@ MAX_BODY_BYTES = 256 * 1024
 
 class TooLarge(exceptions.APIException):
     status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
-    default_detail = "A request may hold at most 256 kB."
+    default_detail = _("A request may hold at most 256 kB.")
 
 
 class BoundedJSONParser(JSONParser):
@@ -31,7 +32,7 @@ class BoundedJSONParser(JSONParser):
         try:
             return super().parse(io.BytesIO(body), media_type, parser_context)
         except RecursionError:
-            raise exceptions.ParseError("The JSON is nested too deeply.") from None
+            raise exceptions.ParseError(_("The JSON is nested too deeply.")) from None
 
 
 class Paging(PageNumberPagination):

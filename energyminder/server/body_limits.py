@@ -19,7 +19,8 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
-from common.tables.limits import HOUSEHOLD, MB, size_in_words
+from common.file_messages import size_in_words
+from common.tables.limits import HOUSEHOLD, MB
 from energyminder.api.limits import TooLarge
 from energyminder.weather import reading as weather_files
 from households.middleware import Handler

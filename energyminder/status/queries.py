@@ -11,9 +11,10 @@ from django.db.models import Count, Max, Min
 from django.template.defaultfilters import filesizeformat
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext
 from redis import Redis, RedisError
 
+from common.file_messages import day_in_digits
 from energyminder.weather.queries import trouble
 from jobs.celery import has_broker
 from jobs.models import Job, Lane, Status
@@ -98,7 +99,8 @@ def _failures(now: datetime) -> ServiceCheck:
     newest = ended.values("kind").annotate(last=Max("pk")).values("last")
     failing = ended.filter(pk__in=newest, status=Status.FAILED).values_list("kind", flat=True)
     titles = sorted(str(kinds()[kind].title) for kind in failing if kind in kinds())
-    return ServiceCheck("jobs", _("Failing jobs"), not titles, "; ".join(titles) or _("None"))
+    detail = "; ".join(titles) or pgettext("failing jobs", "None")
+    return ServiceCheck("jobs", _("Failing jobs"), not titles, detail)
 
 
 def _weather(now: datetime) -> Iterator[ServiceCheck]:
@@ -106,4 +108,5 @@ def _weather(now: datetime) -> Iterator[ServiceCheck]:
     if detail := trouble(now=now):
         yield ServiceCheck("weather", _("Weather"), False, detail)
     elif last_day := weather_queries.last_day():
-        yield ServiceCheck("weather", _("Weather"), True, _("Up to %(day)s") % {"day": last_day})
+        detail = _("Up to %(day)s") % {"day": day_in_digits(last_day)}
+        yield ServiceCheck("weather", _("Weather"), True, detail)

@@ -7,12 +7,12 @@ from pathlib import PurePath
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
-from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from common.file_messages import day_in_digits, in_words
+from common.formatting import grouped
 from common.tables.errors import BadFile, quote
-from common.tables.messages import words
 from common.tables.sources import Source
 from energyminder.weather import reading
 from energyminder.weather.queries import day_at
@@ -38,7 +38,9 @@ class Stored:
             "Stored the weather of %(days)s days, from %(first_day)s to %(last_day)s.",
             self.days,
         )
-        return " ".join([stored % (vars(self) | {"days": f"{self.days:,}"}), *self.skipped])
+        first, last = map(day_in_digits, (self.first_day, self.last_day))
+        figures = {"days": grouped(self.days), "first_day": first, "last_day": last}
+        return " ".join([stored % figures, *self.skipped])
 
 
 def import_file(source: Source, dates: str = "", *, now: datetime) -> Stored:
@@ -57,7 +59,7 @@ def import_upload(
     try:
         return import_file(source, dates, now=now)
     except BadFile as error:
-        raise ValidationError({"file": words(error.message, translation)}) from error
+        raise ValidationError({"file": in_words(error.message)}) from error
 
 
 def _skipped(file: reading.WeatherFile) -> Iterator[str]:
@@ -66,7 +68,7 @@ def _skipped(file: reading.WeatherFile) -> Iterator[str]:
             "%(count)s filler such as -9999 counts as a gap.",
             "%(count)s fillers such as -9999 count as gaps.",
             file.fillers,
-        ) % {"count": f"{file.fillers:,}"}
+        ) % {"count": grouped(file.fillers)}
     if others := file.other_columns:
         names = [
             *map(quote, others[:MOST_NAMED_COLUMNS]),

@@ -7,6 +7,7 @@ from django.db.models.fields.json import KT
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.file_messages import day_in_digits
 from common.period import Period
 from households.queries import current_study
 from meters.queries import published_imports
@@ -35,10 +36,11 @@ def trouble(*, now: datetime) -> str:
         if place.problem:
             return str(NoAnswer(place.problem, place.reason))
         if place.forecast_at and now - place.forecast_at > FORECAST_IS_STALE_AFTER:
-            return _("Nothing has been fetched since %(day)s.") % {"day": day_at(place.forecast_at)}
+            day = day_in_digits(day_at(place.forecast_at))
+            return _("Nothing has been fetched since %(day)s.") % {"day": day}
     last_day, readings = queries.last_day(), readings_period()
     if last_day and readings and (readings.last_day - last_day).days > MOST_DAYS_BEHIND:
-        days = {"weather": last_day, "readings": readings.last_day}
+        days = {"weather": day_in_digits(last_day), "readings": day_in_digits(readings.last_day)}
         return _("The weather ends on %(weather)s, but the readings go on to %(readings)s.") % days
     return ""
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from common.file_messages import size_in_words
 from common.refusals import show_refusal
-from common.tables.limits import size_in_words
 from energyminder.weather import operations
 from energyminder.weather.forms import FileForm, PlaceForm, SearchForm
 from energyminder.weather.queries import day_at, readings_period, trouble

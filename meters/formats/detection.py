@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from common.tables import archives
 from common.tables.errors import BadFile, NoElectricity, OtherFile, quote
-from common.tables.messages import Message
+from common.tables.messages import Message, _
 from common.tables.reading import CsvFile, Heading, split
 from common.tables.sources import Source
 from meters.formats import green_button, nem12
@@ -22,7 +22,7 @@ from meters.formats.layouts.mapping import ColumnMapping, table_name
 from meters.formats.options import Options
 from meters.formats.readings import Readings
 
-OWN_DESCRIPTION = "Table of readings"
+OWN_DESCRIPTION = _("Table of readings")
 NAMED_COLUMNS = 8
 
 

@@ -10,12 +10,13 @@ from zoneinfo import ZoneInfo
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.db import note_growth
+from common.file_messages import in_words
 from common.progress import Progress
-from common.tables.messages import Message, words
+from common.tables.messages import Message
 from households.models import Household, User
 from households.queries import current_study, locked_study
 from households.study.operations import lock_time_zone, refuse_if_closed, unlock_time_zone
@@ -247,4 +248,4 @@ def _publish(
         source.published_at = now + timedelta(microseconds=position)
         still_there = Import.objects.filter(pk=source.pk, undone_at=None)
         if not still_there.update(published_at=source.published_at):
-            raise ValidationError(words(Message("import_undone"), translation))
+            raise ValidationError(in_words(Message("import_undone")))

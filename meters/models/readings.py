@@ -2,10 +2,10 @@
 
 from django.db import models
 from django.db.models import F, Q
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from common.tables.messages import words
+from common.file_messages import in_words
 from households.models import Household, User
 from meters.models.meter import Meter
 
@@ -36,7 +36,7 @@ class Import(models.Model):
     @property
     def skipped(self) -> list[str]:
         """What was left out of the file and why, in the reader's language."""
-        return [words(reason, translation) for reason in self.report["skipped"]]
+        return [in_words(reason) for reason in self.report["skipped"]]
 
 
 class MeterDay(models.Model):

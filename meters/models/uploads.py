@@ -6,10 +6,9 @@ from pathlib import Path
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
-from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from common.tables.messages import words
+from common.file_messages import in_words
 from households.models import Household, User
 from jobs.models import JobRecord, Status
 from meters.models.readings import Import
@@ -57,7 +56,7 @@ class Upload(JobRecord):
     @property
     def problem_text(self) -> str:
         """Why it was refused, in the reader's language."""
-        return words(self.problem, translation)
+        return in_words(self.problem)
 
     @property
     def state(self) -> Step:

@@ -6,11 +6,11 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.http import QueryDict
-from django.utils import translation
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
-from common.tables.messages import words
+from common.file_messages import in_words
+from common.formatting import grouped
 from common.tables.sources import ENCODINGS
 from households.queries import current_study
 from meters.formats.layouts.mapping import MOST_ROWS_PER_PERIOD, ColumnMapping
@@ -238,7 +238,7 @@ class MappingForm(SettingsForm):
         columns = [(name, name) for name in table["names"]]
         for field in self.fields.values():
             if isinstance(field, ColumnField):
-                field.choices = [("", _("None")), *columns]
+                field.choices = [("", pgettext("column", "None")), *columns]
             elif isinstance(field, ColumnsField):
                 field.choices = columns
 
@@ -270,9 +270,9 @@ class QuestionForm(UploadForm):
     def __init__(self, data: QueryDict | None, upload: Upload) -> None:
         super().__init__(data, upload)
         self.question = upload.preview["question"]
-        self.fields["answer"].label = words(self.question["text"], translation)
+        self.fields["answer"].label = in_words(self.question["text"])
         self.fields["answer"].choices = [  # type: ignore[attr-defined]
-            (key, words(text, translation)) for key, text in self.question["answers"]
+            (key, in_words(text)) for key, text in self.question["answers"]
         ]
 
     @property
@@ -302,9 +302,14 @@ class MetersForm(UploadForm):
     def __init__(self, data: QueryDict | None, upload: Upload) -> None:
         super().__init__(data, upload)
         self.initial["meters"] = self.choices.meters
-        plain = _("%(meter)s, with %(used)s kWh")
-        with_export = _("%(meter)s, with %(used)s kWh used and %(sent)s kWh sent to the grid")
         self.fields["meters"].choices = [  # type: ignore[attr-defined]
-            (meter, (with_export if sent else plain) % {"meter": meter, "used": used, "sent": sent})
+            (meter, _with_totals(meter, used, sent))
             for meter, used, sent in upload.preview["meters"]
         ]
+
+
+def _with_totals(meter: str, used: int, sent: int) -> str:
+    plain = _("%(meter)s, with %(used)s kWh")
+    with_export = _("%(meter)s, with %(used)s kWh used and %(sent)s kWh sent to the grid")
+    totals = {"meter": meter, "used": grouped(used), "sent": grouped(sent)}
+    return (with_export if sent else plain) % totals

@@ -7,11 +7,10 @@ from typing import Any
 import cattrs
 from django.core.exceptions import ValidationError
 from django.db.models import Q
-from django.utils import translation
 from django.utils.translation import gettext as _
 
+from common.file_messages import in_words
 from common.tables.errors import BadValue
-from common.tables.messages import words
 from common.tables.sources import Source
 from households.models import Household
 from meters.formats import detection
@@ -29,7 +28,7 @@ def from_values(values: Mapping[str, Any]) -> ColumnMapping:
     try:
         return _converter.structure(values, ColumnMapping)
     except BadValue as error:
-        raise ValidationError(words(error.message, translation), error.code) from error
+        raise ValidationError(in_words(error.message), error.code) from error
 
 
 def saved_for(owner: Household | None) -> dict[str, ColumnMapping]:

@@ -8,12 +8,11 @@ import cattrs
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.utils import translation
 from django.utils.translation import gettext as _
 
+from common.file_messages import in_words
 from common.tables.errors import BadFile
 from common.tables.limits import size_in_words
-from common.tables.messages import words
 from common.uploads import keep_privately, name_of
 from households.models import Household, User
 from jobs import operations as jobs
@@ -41,7 +40,7 @@ def receive(
     name = name_of(file)
     if (file.size or 0) > most_bytes(owner):
         error = BadFile(name, "file_too_large", size=size_in_words(most_bytes(owner)))
-        raise ValidationError(words(error.message, translation), error.code)
+        raise ValidationError(in_words(error.message), error.code)
     today = Upload.objects.filter(owner=owner, created_at__gt=now - timedelta(days=1))
     if owner and today.count() >= UPLOADS_A_DAY:
         raise ValidationError(_("That is enough files for one day. You can zip several into one."))

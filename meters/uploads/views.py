@@ -8,23 +8,23 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from common.charts import Chart, Series
+from common.file_messages import in_words, size_in_words
 from common.formatting import written
 from common.pagination import page_of
 from common.refusals import show_refusal
-from common.tables import limits
-from common.tables.messages import words
 from households.access import for_role, signed_in_user
 from households.models import Household, Role
 from households.queries import absolute_url
 from households.study.operations import is_closed
 from meters import queries
+from meters.formats.detection import OWN_DESCRIPTION
 from meters.imports import operations as imports
 from meters.models import Import, SavedMapping, Upload
 from meters.uploads import operations
@@ -71,7 +71,7 @@ def files(request: HttpRequest, owner: Owner) -> HttpResponse:
         "owner": owner,
         "form": form,
         "most_bytes": most_bytes(owner),
-        "most_size": limits.size_in_words(most_bytes(owner)),
+        "most_size": size_in_words(most_bytes(owner)),
         "open_uploads": _uploads(owner).exclude(step__in=SETTLED)[:SHOWN_UPLOADS],
         "held": imports.held_imports().filter(owner=owner)[:SHOWN_UPLOADS],
         "page": page_of(request, queries.import_log(owner)),
@@ -108,10 +108,13 @@ def upload(request: HttpRequest, owner: Owner, upload_id: int) -> HttpResponse:
         # None was found, or the one that nearly any bytes fit.
         "encoding_in_doubt": upload.preview.get("encoding") in ("", "windows-1252"),
         "left_out": _left_out(upload),
-        "notes": [words(note, translation) for note in upload.preview.get("notes", [])],
+        "notes": [in_words(note) for note in upload.preview.get("notes", [])],
         "correctable": [Upload.Step.READY, Upload.Step.REFUSED, Upload.Step.FAILED],
         "report": report,
-        "skipped": [words(reason, translation) for reason in report.get("skipped", [])],
+        "formats": [
+            _(name) if name == OWN_DESCRIPTION else name for name in report.get("formats", [])
+        ],
+        "skipped": [in_words(reason) for reason in report.get("skipped", [])],
         "chart": (usage := upload.preview.get("usage")) and _chart(usage),
         "has_meter": owner and queries.current_occupancy(owner),
     }

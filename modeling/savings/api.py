@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from django.utils import translation
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.mixins import CreateModelMixin, ListModelMixin, RetrieveModelMixin
 from rest_framework.viewsets import ViewSetMixin
 
+from common.file_messages import in_words
 from common.tables.errors import BadFile
-from common.tables.messages import words
 from households.api import ForRole
 from households.models import Role
 from households.queries import current_study
@@ -72,6 +71,6 @@ class SavingsLists(ListModelMixin, CreateModelMixin, RetrieveModelMixin, ViewSet
             changes = read_pasted("changes", given["changes"], current_study().zone)
             started = operations.start(given["name"], changes, given.get("end"), by=self.user)
         except BadFile as error:
-            problem = words(error.message, translation)
+            problem = in_words(error.message)
             raise serializers.ValidationError({"changes": [problem]}) from error
         serializer.instance = started
