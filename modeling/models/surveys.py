@@ -42,6 +42,7 @@ class SurveyUpload(JobRecord):
     key = models.UUIDField(default=uuid.uuid4)
     name = models.CharField(max_length=255)
     encoding = models.CharField(max_length=20, blank=True)
+    language = models.CharField(max_length=10, blank=True)  # empty for the study's main one
     step = models.CharField(max_length=10, choices=Step, default=Step.READING)
     candidates = models.JSONField(default=list)
     household_column = models.PositiveIntegerField(null=True)  # its place

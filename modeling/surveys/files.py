@@ -2,21 +2,25 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
+from copy import copy
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils import translation
 
-from common.tables.cells import MISSING, Table, number_reader
+from common.tables.cells import MISSING, Table, clean, number_reader
 from common.tables.errors import BadFile, BadValue, quote
 from common.tables.messages import Message
 from common.tables.reading import read_table
 from common.tables.sources import Source
 from common.typed_numbers import LARGEST
+from households.models import Wording
 from meters.formats.layouts.stamps import read_moments
 from meters.formats.options import check_meter_id
 from questions import categories, values
@@ -25,17 +29,26 @@ from questions.starters.catalogue import KEYS
 
 OPTIONAL = ["category", "unit", "options", "min", "max", "origin"]
 OPTIONAL += ["why", "restates_usage", "status", "asked_on", "merged_into", "link", "starter"]
+OPTIONAL += ["language"]
+WORDING_COLUMNS = ["text", "unit", "options", "why"]  # a translation's are named like text_fr
 UTC = ZoneInfo("UTC")
 COLUMN_OF = {"minimum": "min", "maximum": "max"}
 ALSO_WRITTEN: dict[str, dict[str, int]] = {
-    Kind.YES_NO: {"y": 1, "true": 1, "1": 1, "n": 0, "false": 0, "0": 0},
+    Kind.YES_NO: dict.fromkeys(["y", "1", "si", "true", "vrai", "wahr", "verdadero"], 1)
+    | dict.fromkeys(["n", "0", "false", "faux", "falsch", "falso"], 0),
     Kind.AGREE: {"neutral": 3, "neither": 3} | {str(level): level for level in range(1, 6)},
 }
 
 
-def read_questions(source: Source, zone: ZoneInfo = UTC) -> tuple[Table, dict[int, Question]]:
-    """Return the table, and its unsaved questions by their row."""
-    table = read_table(source, required=["key", "text", "kind"], known=OPTIONAL)
+def read_questions(
+    source: Source, zone: ZoneInfo = UTC, language: str = settings.LANGUAGE_CODE
+) -> tuple[Table, dict[int, Question]]:
+    """Return the table, and its unsaved questions by their row.
+
+    A row that names no language gets `language`.
+    """
+    translated = [f"{name}_{code}" for code, _ in settings.LANGUAGES for name in WORDING_COLUMNS]
+    table = read_table(source, required=["key", "text", "kind"], known=OPTIONAL + translated)
     bounds = [column for column in ("min", "max") if column in table.cells]
     read_bound = number_reader([table], bounds)
     rows: dict[Any, dict[Any, Any]] = table.cells.to_dict("index")
@@ -57,8 +70,8 @@ def read_questions(source: Source, zone: ZoneInfo = UTC) -> tuple[Table, dict[in
         except BadValue as error:
             raise BadFile(table.name, error.message, number) from error
         except ValidationError as error:
-            field, (problem, *_) = next(iter(error.message_dict.items()))
-            table.refuse("bad_question", number, column=COLUMN_OF.get(field, field), detail=problem)
+            raise BadFile(table.name, _bad_question(error).message, number) from error
+        question.language = question.language or language
         question.created_at = asked_on.get(number, question.created_at)
         if question.key.casefold() == "household":
             table.refuse("key_reserved", number)
@@ -77,11 +90,13 @@ def read_answers(
     questions: Mapping[str, Question],
     *,
     warn: Callable[[str], object] | None = None,
+    in_originals: bool = False,
 ) -> pd.DataFrame:
     """Return households × question keys, as stored values.
 
     With `warn`, for households that will not be stored, unknown columns are only reported and
-    ranges are not enforced.
+    ranges are not enforced. An option may be written in any of its wordings, unless the file is
+    known to be `in_originals`.
     """
     table = read_table(source, required=["household"])
     table.convert("household", check_meter_id)
@@ -101,7 +116,7 @@ def read_answers(
         read = (
             _bounded(read_number, question, strict=not warn)
             if is_number
-            else _label_reader(question)
+            else _label_reader(question, in_originals=in_originals)
         )
         matrix[:, position] = table.convert(column, read)
     return pd.DataFrame(matrix, list(households), [question.key for question in columns.values()])
@@ -122,7 +137,8 @@ def _question(row: Mapping[str, Any]) -> Question:
         origin=origin,
         category=cells.get("category", "").casefold().rstrip(".") or categories.OTHER,
         unit=cells.get("unit", ""),
-        options=[each.strip() for each in cells.get("options", "").split("|") if each.strip()],
+        options=_options(cells.get("options", "")),
+        language=_language(cells.get("language", "")),
         minimum=cells.get("min"),
         maximum=cells.get("max"),
         why=cells.get("why", ""),
@@ -134,9 +150,55 @@ def _question(row: Mapping[str, Any]) -> Question:
         if cells.get("status", "").casefold() in (Status.RETIRED, Status.MERGED)
         else Status.APPROVED,
     )
-    values.clean_question(question)
-    question.clean_fields(exclude=["author"])
+    _check(question)
+    for language, _ in settings.LANGUAGES:
+        given = {name: cells.get(f"{name}_{language}", "") for name in WORDING_COLUMNS}
+        if any(given.values()):
+            question.translations[language] = _translation(question, given, language)
     return question
+
+
+def _translation(original: Question, given: Mapping[str, str], language: str) -> Wording:
+    """Return the wording in one language's cells. Without a unit, it has the original's."""
+    worded = copy(original)
+    worded.text, worded.why, worded.translations = given["text"], given["why"], {}
+    worded.unit, worded.options = given["unit"] or original.unit, _options(given["options"])
+    if original.options and len(worded.options) != len(original.options):
+        column = f"options_{language}"
+        raise BadValue("options_differ", column=column, expected=len(original.options))
+    try:
+        _check(worded)
+    except ValidationError as error:
+        raise _bad_question(error, f"_{language}") from error
+    return {name: getattr(worded, name) for name in WORDING_COLUMNS}
+
+
+def _check(question: Question) -> None:
+    values.clean_question(question)
+    question.clean_fields(exclude=["author", "language"])
+
+
+def _bad_question(error: ValidationError, suffix: str = "") -> BadValue:
+    field, (problem, *_) = next(iter(error.message_dict.items()))
+    return BadValue("bad_question", column=COLUMN_OF.get(field, field) + suffix, detail=problem)
+
+
+def _options(cell: str) -> list[str]:
+    return [each.strip() for each in cell.split("|") if each.strip()]
+
+
+def _language(cell: str) -> str:
+    """Return the code for a cell such as fr, fr_CH, French or Français, or "" for an empty one."""
+    codes = {"": ""}
+    for code, own_name in settings.LANGUAGES:
+        names = [code, own_name, translation.get_language_info(code)["name"]]
+        codes |= {name.casefold(): code for name in names}
+    said = cell.casefold().replace("_", "-")
+    for spelling in (said, said.partition("-")[0]):
+        if spelling in codes:
+            return codes[spelling]
+    cause = Message("not_allowed", allowed=", ".join(dict(settings.LANGUAGES)))
+    raise BadValue("in_cell", column="language:", cell=quote(cell), cause=cause)
 
 
 def _match_columns(
@@ -173,18 +235,24 @@ def _bounded(
     return read
 
 
-def _label_reader(question: Question) -> Callable[[str], float]:
-    with translation.override("en"):
-        labels = values.buttons(question)
-    known = {label.casefold(): value for value, label in labels.items()}
-    known |= ALSO_WRITTEN.get(question.kind, {})
+def _label_reader(question: Question, *, in_originals: bool = False) -> Callable[[str], float]:
+    wordings = _labels(question)
+    labels = wordings[0]
+    meanings = defaultdict[str, set[int]](set)
+    for wording in wordings[:1] if in_originals and question.options else wordings:
+        for value, label in wording.items():
+            meanings[_folded(label)].add(value)
+    known = {label: {value} for label, value in ALSO_WRITTEN.get(question.kind, {}).items()}
+    known |= meanings
 
     def read(cell: str) -> float:
-        folded = cell.casefold()
+        folded = _folded(cell)
         # A column of whole numbers with gaps comes out of pandas as 4.0.
-        for spelling in (folded, re.sub(r"[.,]0+$", "", folded)):
-            if spelling in known:
-                return known[spelling]
+        if meant := known.get(folded) or known.get(re.sub(r"[.,]0+$", "", folded)):
+            if len(meant) > 1:
+                first, second, *_ = (quote(labels[value]) for value in sorted(meant))
+                raise BadValue("ambiguous_answer", first=first, second=second)
+            return min(meant)
         if folded in MISSING:
             return math.nan
         allowed = ", ".join(map(quote, labels.values()))
@@ -193,3 +261,18 @@ def _label_reader(question: Question) -> Callable[[str], float]:
         raise BadValue("not_allowed", allowed=allowed)
 
     return read
+
+
+def _labels(question: Question) -> list[dict[int, str]]:
+    """Return the labels of a question's values in each language, the original or English first."""
+    if question.kind == Kind.CHOICE:
+        return [dict(enumerate(each["options"])) for each in question.wordings.values()]
+    found = []
+    for language, _ in settings.LANGUAGES:
+        with translation.override(language):
+            found.append(values.buttons(question))
+    return found
+
+
+def _folded(label: str) -> str:
+    return clean(label).casefold().replace("’", "'")

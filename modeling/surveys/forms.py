@@ -9,7 +9,8 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from common.file_fields import encoding_field
-from common.tables.limits import size_in_words
+from common.file_messages import size_in_words
+from households.queries import current_study
 from modeling.surveys.exports.kinds import Reading
 from modeling.surveys.exports.options import MAX_LENGTH, MAX_OPTIONS
 from modeling.surveys.exports.sheets import LIMITS
@@ -33,6 +34,13 @@ FIELDS_OF_A_COLUMN = ("text", "reading", "options", "is_closed")
 class FileForm(forms.Form):
     file = forms.FileField()
     encoding = encoding_field()
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        if len(languages := current_study().languages) > 1:
+            self.fields["language"] = forms.ChoiceField(
+                label=_("Language of its questions"), choices=languages, required=False
+            )
 
     def clean_file(self) -> "UploadedFile[bytes]":
         file = self.cleaned_data["file"]

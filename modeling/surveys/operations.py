@@ -11,7 +11,7 @@ from django.db import transaction
 
 from common.progress import Progress
 from common.tables.cells import Table
-from common.tables.errors import BadFile, quote
+from common.tables.errors import BadFile, BadValue, quote
 from common.tables.sources import Source
 from households.consent import operations as consent
 from households.models import Household
@@ -21,7 +21,7 @@ from meters.imports.writing import meters_of
 from meters.models import Occupancy
 from meters.occupancies.operations import start_imported_occupancies
 from meters.queries import predates_readings
-from modeling.surveys import files, starters
+from modeling.surveys import files, starters, wordings
 from modeling.surveys.exports.columns import Reason
 from modeling.surveys.exports.kinds import Reading
 from modeling.surveys.plans import Plan
@@ -45,6 +45,7 @@ class Imported:
     erased_households: int  # left out, since they had their data erased
     starters_gained: list[str]  # keys
     starters_lost: list[str]
+    unworded: int  # open questions without a wording in any of the study's languages
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,19 @@ class Asked:
 
 
 def import_survey(
-    questions: Source, answers: Source, *, now: datetime, progress: Progress = lambda share: None
+    questions: Source,
+    answers: Source,
+    *,
+    language: str = "",
+    now: datetime,
+    progress: Progress = lambda share: None,
 ) -> Imported:
-    """Store a survey's questions and answers. Raises BadFile, and then changes nothing."""
-    table, drafts = files.read_questions(questions, current_study().zone)
+    """Store a survey's questions and answers. Raises BadFile, and then changes nothing.
+
+    Where neither a row nor `language` says, a stored question keeps its language, and a new one is
+    in the study's main one.
+    """
+    table, drafts = files.read_questions(questions, current_study().zone, language)
     with transaction.atomic():
         before = Asked.now()
         if files.is_whole_study(table):
@@ -72,7 +82,9 @@ def import_survey(
         _store_questions(table, drafts, now)
         for question in question_queries.untouched_by_moderators().filter(key__in=retired):
             moderation.retire(question, by=None, now=now)
-        matrix = files.read_answers(answers, known_questions())
+        matrix = files.read_answers(
+            answers, known_questions(), in_originals=files.is_whole_study(table)
+        )
         return _import_matrix(matrix, before, now, progress, retired=retired)
 
 
@@ -136,7 +148,15 @@ def _import_matrix(
         erased_households=len(erased),
         starters_gained=sorted(after.starters - before.starters),
         starters_lost=sorted(before.starters - after.starters),
+        unworded=_unworded(),
     )
+
+
+def _unworded() -> int:
+    unworded = question_queries.open_questions()
+    for language in current_study().languages:
+        unworded = unworded.exclude(Question.worded_in(language))
+    return unworded.count()
 
 
 def store_answers(
@@ -162,17 +182,27 @@ def _store_questions(table: Table, drafts: Mapping[int, Question], now: datetime
     stored = Question.objects.in_bulk(field_name="key")
     moderated = question_queries.keys_edited_by_moderators()
     for row, draft in drafts.items():
-        current = stored.get(draft.key)
-        if current is None and starters.describes(draft):
-            current = turn_on(draft.key, by=None, now=now)
-        if current is None:
-            moderation.add(draft, by=None, now=now)
-            continue
-        moderation.backdate(current, draft.created_at)
         try:
-            _follow_row(current, draft, is_moderated=current.key in moderated, now=now)
-        except moderation.MeaningChanged:
-            table.refuse("meaning_changed", row, key=quote(draft.key), text=quote(current.text))
+            _store_row(stored.get(draft.key), draft, is_moderated=draft.key in moderated, now=now)
+        except BadValue as error:
+            raise BadFile(table.name, error.message, row) from error
+
+
+def _store_row(
+    stored: Question | None, draft: Question, *, is_moderated: bool, now: datetime
+) -> None:
+    wordings.align(draft, stored)
+    if stored is None and starters.describes(draft):
+        stored = turn_on(draft.key, by=None, now=now)
+    if stored is None:
+        moderation.add(draft, by=None, now=now)
+        return
+    moderation.backdate(stored, draft.created_at)
+    try:
+        _follow_row(stored, draft, is_moderated=is_moderated, now=now)
+    except moderation.MeaningChanged as error:
+        raise BadValue("meaning_changed", key=quote(draft.key), text=quote(stored.text)) from error
+    wordings.store(stored, draft, is_moderated=is_moderated, now=now)
 
 
 def _follow_row(stored: Question, draft: Question, *, is_moderated: bool, now: datetime) -> None:
@@ -180,7 +210,7 @@ def _follow_row(stored: Question, draft: Question, *, is_moderated: bool, now: d
         if not starters.describes(draft):
             starters.give_up(stored, draft, now)
             return
-        draft.unit, draft.options = stored.unit, stored.options
+        draft.unit = stored.unit
         if is_moderated or starters.keeps_its_wording(stored, draft):
             draft.text = stored.text
     updated = _updated(stored, draft)
@@ -192,10 +222,7 @@ def _follow_row(stored: Question, draft: Question, *, is_moderated: bool, now: d
 def _updated(stored: Question, draft: Question) -> Question:
     """Return the file's version of a stored question. An empty cell erases nothing."""
     updated = copy(stored)
-    updated.text, updated.kind = draft.text, draft.kind
-    # Stored answers are positions, so the same options keep their order.
-    if {*map(str.casefold, draft.options)} != {*map(str.casefold, stored.options)}:
-        updated.options = draft.options
+    updated.text, updated.kind, updated.options = draft.text, draft.kind, draft.options
     updated.unit = draft.unit or stored.unit
     updated.why = draft.why or stored.why
     updated.link = draft.link or stored.link

@@ -9,6 +9,7 @@ import pandas as pd
 
 from common.tables.errors import quote
 from common.tables.messages import Message
+from households.languages.queries import main_language
 from meters.models import Meter
 from modeling.models import SurveyColumn
 from modeling.surveys import keys, starters
@@ -101,9 +102,17 @@ def known_meters() -> set[str]:
 
 
 def make_plan(
-    export: Export, ids: Column, corrections: Mapping[str, Correction] | None = None
+    export: Export,
+    ids: Column,
+    corrections: Mapping[str, Correction] | None = None,
+    *,
+    language: str = "",
 ) -> Plan:
-    """Read an export whose households are in the column `ids`. Raises BadFile."""
+    """Read an export whose households are in the column `ids`. Raises BadFile.
+
+    New questions are in `language`, or else in the study's main one.
+    """
+    language = language or main_language()
     chosen = submissions.choose(export, ids)
     columns = [
         replace(column, cells=column.cells[chosen.counts])
@@ -117,7 +126,7 @@ def make_plan(
     memories, corrected = {}, {}
     for column, key in keys.of_columns(columns, wordings).items():
         corrected[column] = correction = (corrections or {}).get(key, Correction())
-        memories[column] = _recall(key, remembered.get(key), stored.get(key), correction)
+        memories[column] = _recall(column, key, remembered.get(key), stored.get(key), correction)
         if correction.is_closed:
             column.entry = Entry.PICKED
     settled = {column: _settled(memories[column], corrected[column]) for column in columns}
@@ -126,7 +135,7 @@ def make_plan(
         if answers.reading == Reading.TICKS:
             read[column] = survey.keep_offered(column, answers, memories[column])
     planned = [
-        _plan_column(column, read[column], memory, stored, corrected[column])
+        _plan_column(column, read[column], memory, stored, corrected[column], language)
         for column, memory in memories.items()
     ]
     asked = sum(len(column.questions) for column in planned)
@@ -146,7 +155,11 @@ def make_plan(
 
 
 def _recall(
-    key: str, memory: SurveyColumn | None, question: Question | None, correction: Correction
+    column: Column,
+    key: str,
+    memory: SurveyColumn | None,
+    question: Question | None,
+    correction: Correction,
 ) -> SurveyColumn:
     """Return what is settled about a column: by its question, by earlier imports, and just now."""
     memory = memory or SurveyColumn(key=key)
@@ -156,6 +169,10 @@ def _recall(
             memory.reading = question.kind
         if len(memory.options) != len(question.options):
             memory.options = question.options
+        # An export in another of the question's languages has the same options, in that wording.
+        cells = {cell.casefold() for cell in column.counts()}
+        wordings = [memory.options, *(each["options"] for each in question.wordings.values())]
+        memory.options = max(wordings, key=lambda each: len(cells & {*map(str.casefold, each)}))
     if correction.reading:
         memory.reading, memory.is_stated = correction.reading, True
     if correction.text:
@@ -178,6 +195,7 @@ def _plan_column(
     memory: SurveyColumn,
     stored: Mapping[str, Question],
     correction: Correction,
+    language: str,
 ) -> PlannedColumn:
     text = memory.text or _shortened(column.text or memory.key, MAX_TEXT)
     # A stored wording stands, unless it is only a code or the operator has just changed it.
@@ -188,6 +206,7 @@ def _plan_column(
     def draft(key: str, wording: str) -> Question:
         question = Question(key=key, text=wording, kind=answers.reading.kind)
         before = stored.get(key)
+        question.language = before.language if before else language
         if before and not is_reworded and not was_code:
             question.text = before.text
         if question.kind == Kind.CHOICE:

@@ -93,7 +93,8 @@ def _read(upload: SurveyUpload) -> Export:
 
 def _plan(upload: SurveyUpload, export: Export) -> Plan:
     ids = next(each for each in export.columns if each.place == upload.household_column)
-    return make_plan(export, ids, cattrs.structure(upload.corrections, dict[str, Correction]))
+    corrections = cattrs.structure(upload.corrections, dict[str, Correction])
+    return make_plan(export, ids, corrections, language=upload.language)
 
 
 def _reach(upload: SurveyUpload, step: Step, **results: Any) -> None:

@@ -19,9 +19,11 @@ from modeling.surveys.tasks import read_survey, store_survey
 Step = SurveyUpload.Step
 
 
-def receive(file: "UploadedFile[bytes]", encoding: str, *, now: datetime) -> SurveyUpload:
+def receive(
+    file: "UploadedFile[bytes]", encoding: str, language: str = "", *, now: datetime
+) -> SurveyUpload:
     """Keep a file for its owner's eyes only, and have it read."""
-    upload = SurveyUpload(name=name_of(file), encoding=encoding, created_at=now)
+    upload = SurveyUpload(name=name_of(file), encoding=encoding, language=language, created_at=now)
     keep_privately(file, upload.path)
     enqueue_for(read_survey, upload)
     return upload

@@ -6,15 +6,15 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
+from common.file_messages import in_words, size_in_words
+from common.formatting import grouped
 from common.refusals import show_refusal
-from common.tables.limits import size_in_words
-from common.tables.messages import words
 from households.access import for_role
 from households.models import Role
 from modeling.models import SurveyUpload
@@ -31,14 +31,13 @@ COLUMNS_ON_A_PAGE = 200  # each has up to four fields, and Django takes a thousa
 def surveys(request: HttpRequest) -> HttpResponse:
     form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
     if form.is_valid():
-        file, encoding = form.cleaned_data["file"], form.cleaned_data["encoding"]
-        return redirect("survey", uploads.receive(file, encoding, now=timezone.now()).pk)
+        return redirect("survey", uploads.receive(**form.cleaned_data, now=timezone.now()).pk)
     context = {
         "form": form,
         "most_bytes": LIMITS.bytes,
         "most_size": size_in_words(LIMITS.bytes),
-        "most_columns": f"{MAX_COLUMNS:,}",
-        "most_cells": f"{LIMITS.cells:,}",
+        "most_columns": grouped(MAX_COLUMNS),
+        "most_cells": grouped(LIMITS.cells),
         "uploads": SurveyUpload.objects.only("name", "step", "created_at").order_by("-pk"),
     }
     return render(request, "modeling/surveys/surveys.html", context)
@@ -84,7 +83,7 @@ def _preview(request: HttpRequest, upload: SurveyUpload) -> HttpResponse:
     columns = upload.preview["columns"]
     never_stored = defaultdict(list)
     for column in columns:
-        column["reason"] = words(column["reason"], translation)
+        column["reason"] = in_words(column["reason"])
         if column["is_final"]:
             never_stored[column["reason"]].append(column["title"])
     open_to_change = [column for column in columns if not column["is_final"]]
@@ -110,7 +109,7 @@ def _preview(request: HttpRequest, upload: SurveyUpload) -> HttpResponse:
 def _render(request: HttpRequest, name: str, upload: SurveyUpload, **context: Any) -> HttpResponse:
     context |= {
         "upload": upload,
-        "problem": words(upload.problem, translation),
-        "notes": [words(note, translation) for note in upload.preview.get("notes", [])],
+        "problem": in_words(upload.problem),
+        "notes": [in_words(note) for note in upload.preview.get("notes", [])],
     }
     return render(request, f"modeling/surveys/{name}.html", context)

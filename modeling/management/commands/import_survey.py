@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandError
 from django.utils import timezone
 
@@ -34,6 +35,12 @@ class Command(FileCommand):
             action="store_true",
             help="print the export's questions as questions.csv, and store nothing",
         )
+        parser.add_argument(
+            "--language",
+            choices=dict(settings.LANGUAGES),
+            default="",
+            help="of the questions, where the file does not say (default: the study's main one)",
+        )
         self.add_encoding_option(parser)
 
     def handle(self, *, questions: Path, answers: Path | None, **options: Any) -> None:
@@ -46,21 +53,25 @@ class Command(FileCommand):
                 "or give questions.csv and answers.csv."
             )
         first = Source.at(questions, encoding=options["encoding"])
+        language = options["language"]
         if answers:
-            self._import_files(first, Source.at(answers, encoding=options["encoding"]))
+            self._import_files(first, Source.at(answers, encoding=options["encoding"]), language)
         else:
-            self._import_export(first, column, is_dry_run=is_dry_run)
+            self._import_export(first, column, language, is_dry_run=is_dry_run)
 
-    def _import_files(self, questions: Source, answers: Source) -> None:
+    def _import_files(self, questions: Source, answers: Source, language: str) -> None:
         with self.progress("Importing") as progress:
-            now = timezone.now()
-            imported = operations.import_survey(questions, answers, now=now, progress=progress)
+            imported = operations.import_survey(
+                questions, answers, language=language, now=timezone.now(), progress=progress
+            )
         self._report(imported)
 
-    def _import_export(self, source: Source, column: str, *, is_dry_run: bool) -> None:
+    def _import_export(
+        self, source: Source, column: str, language: str, *, is_dry_run: bool
+    ) -> None:
         with self.progress("Importing") as progress:
             export = read_export(source)
-            plan = make_plan(export, find_column(export, column))
+            plan = make_plan(export, find_column(export, column), language=language)
             if not is_dry_run:
                 imported = operations.import_plan(plan, now=timezone.now(), progress=progress)
         if is_dry_run:
@@ -81,6 +92,11 @@ class Command(FileCommand):
             self.stdout.write(
                 "Starters that the audit no longer uses, since they are off in the file or mean "
                 f"something else there: {', '.join(imported.starters_lost)}."
+            )
+        if imported.unworded:
+            self.stdout.write(
+                "Questions that nobody is asked, as they have no wording in any of the study's "
+                f"languages: {imported.unworded:,}."
             )
         if imported.erased_households:
             self.stdout.write(
