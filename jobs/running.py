@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django import db
+from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from common.progress import Progress
 from jobs import operations, registry
@@ -34,7 +35,8 @@ def execute(job: Job, watch: Progress = lambda share: None) -> None:
             raise Cancelled
 
     try:
-        with _heartbeat(job):
+        # What a job stores must not depend on the language of whoever started it.
+        with _heartbeat(job), translation.override(settings.LANGUAGE_CODE):
             progress(0)
             registry.kinds()[job.kind].run(progress, **job.arguments)
     except Cancelled:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pandas as pd
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from common.charts import Chart, Series
 from common.formatting import written
@@ -77,7 +78,7 @@ def cutoffs(cells: Sequence[Cutoff]) -> Chart:
     return Chart(
         "cutoffs",
         _("Cutoff k"),
-        [_("None"), *(_between(start, start + width - 1) for start in starts)],
+        [pgettext("cutoff", "None"), *(_between(start, start + width - 1) for start in starts)],
         [
             Series(_("Real answers"), "bars", histogram(true)),
             Series(_("Shuffled answers"), "other bars", histogram(null)),
@@ -95,14 +96,14 @@ def dependence(question: Question, effect: Effect) -> Chart:
     ]
     return Chart(
         "dependence",
-        question.unit or _("Answer"),
+        question.worded.unit or _("Answer"),
         [labels.answer_level(question, each) for each in effect.groups],
         [
             Series(_("Mean"), "dots", [round(each.shap_kwh, 1) for each in effect.groups]),
             Series(_("± 1 standard deviation"), "range", spreads),
         ],
         _("SHAP value, kWh"),
-        names_axis=bool(question.unit),
+        names_axis=bool(question.worded.unit),
         all_labels=True,
     )
 

@@ -1,6 +1,7 @@
 """A finished analysis as files: the report, its tables, and a bundle that is safe to publish.
 
-Only the report holds a time, so equal runs give equal tables.
+Only the report holds a time, so equal runs give equal tables. All are in English, with each
+question's original wording, whoever asks for them.
 """
 
 import hashlib
@@ -15,10 +16,11 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import cattrs
+from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.http import FileResponse, Http404
 from django.template.loader import render_to_string
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from common.tables.writing import to_csv
 from households.queries import current_study
@@ -203,7 +205,9 @@ def aggregates(analysis: Analysis) -> bytes:
 
 def download_response(analysis: Analysis, name: str) -> FileResponse:
     """Return one file as a download, or raise 404 if the analysis has no such file."""
-    if analysis.status != Analysis.Status.DONE or (content := _content(analysis, name)) is None:
+    with translation.override(settings.LANGUAGE_CODE):
+        content = _content(analysis, name) if analysis.status == Analysis.Status.DONE else None
+    if content is None:
         raise Http404
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
 

@@ -40,6 +40,6 @@ def comparison(question: Question, effect: Effect) -> str:
         return _("for yes than for no")
     if question.kind == Kind.AGREE:
         return _("per step toward agreeing")
-    if question.unit:
-        return _("per extra unit (%(unit)s)") % {"unit": question.unit}
+    if unit := question.worded.unit:
+        return _("per extra unit (%(unit)s)") % {"unit": unit}
     return _("per extra unit")

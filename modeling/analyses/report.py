@@ -34,13 +34,13 @@ class Row:
     @property
     def correlated_option(self) -> str:
         option = self.result.correlated_option
-        return "" if option is None else self.question.options[option]
+        return "" if option is None else self.question.worded.options[option]
 
     @property
     def correlated_words(self) -> str:
         """Return the question's text, after the option that its correlation is for."""
-        option = self.correlated_option
-        return f"[{option}] {self.question.text}" if option else self.question.text
+        option, text = self.correlated_option, self.question.worded.text
+        return f"[{option}] {text}" if option else text
 
     @property
     def comparison(self) -> str:
@@ -73,10 +73,12 @@ class Report:
     """What the pages and files show of a finished analysis.
 
     With `public`, it leaves out the pattern of gaps and every count of under 15 homes.
+    Unless `translated`, its questions have only their original wording.
     """
 
     analysis: Analysis
     public: bool = False
+    translated: bool = False
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -86,6 +88,8 @@ class Report:
     def rows(self) -> list[Row]:
         """Return all questions by the forests' ranking, with the unanswered ones at the end."""
         questions = snapshots.questions_in(self.snapshot)
+        if self.translated:
+            snapshots.add_translations(questions)
         results = self.analysis.findings.questions
         return [
             Row(questions[result.key], result, self._shown_count(result.answers))

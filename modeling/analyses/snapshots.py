@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from collections.abc import Mapping
 from datetime import datetime
 
 import numpy as np
@@ -23,7 +24,7 @@ from questions import queries
 from questions.answering import queries as answering_queries
 from questions.models import Question
 
-DESCRIBED = ["key", "text", "kind", "unit", "options", "origin", "category"]
+DESCRIBED = ["key", "text", "kind", "unit", "options", "origin", "category", "language"]
 
 
 def take(period: Period, answers: str, *, now: datetime) -> Snapshot:
@@ -89,6 +90,14 @@ def questions_in(snapshot: Snapshot) -> dict[str, Question]:
         )
         for fields in snapshot.questions
     }
+
+
+def add_translations(questions: Mapping[str, Question]) -> None:
+    """Give a snapshot's questions the translations that they now have, unless they have changed."""
+    for current in Question.objects.exclude(translations={}):
+        then = questions.get(current.key)
+        if then and (then.text, then.options) == (current.text, current.options):
+            then.language, then.translations = current.language, current.translations
 
 
 def survey_in(snapshot: Snapshot) -> Survey:

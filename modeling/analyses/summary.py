@@ -1,5 +1,6 @@
 """What an analysis comes to, in plain words."""
 
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -51,16 +52,17 @@ def _verdict(report: Report) -> str:
             "does not show them to be useless: a weak effect needs more homes or more answers."
         )
     counts = {"tested": len(report.tested), "asked": len(report.ranked)}
-    return f"{scope} {verdict}" % (counts | {"p": f"{findings.signal_p:.3f}"})
+    return f"{scope} {verdict}" % (counts | {"p": number_format(f"{findings.signal_p:.3f}")})
 
 
 def _skill_without_signal(report: Report) -> str:
     if (skill := report.analysis.findings.unexplained_skill) is None:
         return ""
+    low, high = (number_format(f"{end:.2f}") for end in (skill.both.low, skill.both.high))
     return _(
-        "Yet one learner does predict homes that it has not seen (%(learner)s, R² %(low).2f to "
-        "%(high).2f). Answers may matter together, or in too few homes to test one by one."
-    ) % {"learner": labels.learner(skill.learner), "low": skill.both.low, "high": skill.both.high}
+        "Yet one learner does predict homes that it has not seen (%(learner)s, R² %(low)s to "
+        "%(high)s). Answers may matter together, or in too few homes to test one by one."
+    ) % {"learner": labels.learner(skill.learner), "low": low, "high": high}
 
 
 def _forests(report: Report) -> str:

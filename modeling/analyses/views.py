@@ -50,7 +50,8 @@ def analysis(request: HttpRequest, analysis_id: int) -> HttpResponse:
     run = get_object_or_404(queries.analyses(), pk=analysis_id)
     if run.status == Analysis.Status.DONE:
         context = {"form": RepeatForm(initial={"seed": run.seed}), "files": files.NAMES}
-        context |= files.context_of(Report(run)) | {"figure_formats": figures.FORMATS}
+        context |= files.context_of(Report(run, translated=True))
+        context |= {"figure_formats": figures.FORMATS}
         return render(request, "modeling/analyses/report.html", context)
     stages = [
         (title, stage.value[1] <= run.job.progress, stage == Stage.at(run.job.progress))

@@ -1,7 +1,8 @@
 """What households have said that they have, so that no breakdown or tip contradicts them.
 
 A starter is recognised by its key. Other questions come from the crowd, so they are recognised by
-their wording, and one that is not clearly about having the appliance is passed over.
+their wording, and one that is not clearly about having the appliance is passed over. The
+patterns are English, so they read a question's English wording if it has one.
 """
 
 import re
@@ -88,6 +89,7 @@ NONE = _words(r"^(none|no\b)")
 IS_NEGATED = _words(r"\b(not|never|no|without|plan|would|want)\b|n[’']t\b")
 MAY_BE_RELEVANT = r"heat|boiler|furnace|air.?con|a/?c|electric|car|EV|dr[yi]er|water"
 QUESTION_FIELDS = ["id", "key", "text", "kind", "unit", "options", "version"]
+QUESTION_FIELDS += ["language", "translations"]
 
 
 @dataclass
@@ -115,6 +117,7 @@ class Said:
 def said_by(households: QuerySet[Household] | list[Household]) -> defaultdict[int, Said]:
     """Return what each of these households has said."""
     relevant = Q(question__key__in=KEYS) | Q(question__text__iregex=MAY_BE_RELEVANT)
+    relevant |= Q(question__translations__en__text__iregex=MAY_BE_RELEVANT)
     answers = Answer.objects.filter(relevant, household__in=households, state=State.ANSWERED)
     about = [f"question__{name}" for name in QUESTION_FIELDS]
     said = defaultdict[int, Said](Said)
@@ -133,14 +136,15 @@ def said_by(households: QuerySet[Household] | list[Household]) -> defaultdict[in
 
 def told_by(question: Question, value: float) -> dict[Appliance, bool]:
     """Return whether a home that gives this answer has each appliance that it tells of."""
-    option = question.options[int(value)] if question.kind == Kind.CHOICE else ""
+    english = question.wording_for("en")
+    option = english.options[int(value)] if question.kind == Kind.CHOICE else ""
     if is_starter(question):
         told = read_starter(question.key, value, option)
         is_about_main = question.key == "starter_heating"
     else:
-        told = read_answer(question.text, question.kind, value, option)
-        told |= read_heat_pump(question.text, question.kind, value, option)
-        is_about_main = not ASKS_ABOUT_PLUG_IN_HEATERS.search(question.text)
+        told = read_answer(english.text, question.kind, value, option)
+        told |= read_heat_pump(english.text, question.kind, value, option)
+        is_about_main = not ASKS_ABOUT_PLUG_IN_HEATERS.search(english.text)
     if is_about_main and Appliance.ELECTRIC_HEATING in told:
         told[Appliance.MAIN_ELECTRIC_HEATING] = told[Appliance.ELECTRIC_HEATING]
     return told

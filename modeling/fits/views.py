@@ -53,7 +53,7 @@ def _row(model: AuditModel, term: Term, questions: dict[str, Question]) -> TermR
     slope = step * (2 * model.intercept if model.squared else 1)
     return TermRow(
         question,
-        ", ".join(questions[key].options[option] for key, option in chosen if option is not None),
+        ", ".join(questions[key].worded.options[at] for key, at in chosen if at is not None),
         term.answers,
         term.basis,
         kwh=slope * term.weight,

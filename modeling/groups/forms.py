@@ -10,6 +10,11 @@ from modeling.models import Grouping
 from questions.models import Question
 
 
+class QuestionField(forms.ModelChoiceField[Question]):
+    def label_from_instance(self, question: Question) -> str:
+        return question.worded.text
+
+
 class GroupSearchForm(forms.ModelForm[Grouping]):
     class Meta:
         model = Grouping
@@ -17,7 +22,7 @@ class GroupSearchForm(forms.ModelForm[Grouping]):
 
     def __init__(self, data: Any) -> None:
         super().__init__(data, initial={"people": queries.people_question()})
-        self.fields["people"] = forms.ModelChoiceField[Question](
+        self.fields["people"] = QuestionField(
             queries.number_questions(),
             required=False,
             label=_("Which question gives the size of a household?"),

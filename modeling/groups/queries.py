@@ -8,7 +8,12 @@ from modeling.models import Grouping
 from questions.models import Kind, Question
 from questions.queries import modelled_questions
 
-ABOUT_PEOPLE = r"how many (people|persons) (usually )?live|household (size|members)"
+ABOUT_PEOPLE = (
+    r"how many (people|persons) (usually )?live|household (size|members)"
+    r"|combien de personnes (vivent|habitent)|taille du (foyer|ménage)"
+    r"|wie ?viele (personen|menschen) (leben|wohnen)|haushaltsgr(ö|oe)(ß|ss)e"
+    r"|cu[aá]ntas personas viven|(tamaño|miembros) del hogar"
+)
 
 
 def finished_groupings() -> QuerySet[Grouping]:

@@ -19,7 +19,7 @@ class ComparisonForm(forms.ModelForm[ModelComparison]):
         }
 
     def __init__(self, data: Any) -> None:
-        choices = [(each.key, each.text) for each in queries.comparable()]
+        choices = [(each.key, each.worded.text) for each in queries.comparable()]
         best = [key for key, _text in choices[: queries.QUESTIONS_BY_DEFAULT]]
         super().__init__(data, initial={"keys": best})
         self.fields["keys"] = forms.MultipleChoiceField(
