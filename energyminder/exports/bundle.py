@@ -13,6 +13,7 @@ from audits.experiments import queries as experiment_queries
 from common.progress import Progress
 from common.tables import writing
 from energyminder.exports import codebook, hours, rows
+from energyminder.exports.languages import Translations
 from households.queries import current_study, frozen_study, participants
 from modeling.analyses.files import write_aggregates
 from modeling.analyses.queries import finished_analyses
@@ -21,6 +22,7 @@ from modeling.groups import queries as group_queries
 from modeling.models import Fit
 from modeling.networks import queries as network_queries
 from modeling.patterns import queries as pattern_queries
+from modeling.surveys.files import WORDING_COLUMNS
 from questions import queries as question_queries
 from questions.answering import queries as answering_queries
 from tariffs import queries as tariff_queries
@@ -80,14 +82,16 @@ def write(
             with io.TextIOWrapper(stream, encoding, newline="") as text:
                 writing.write_rows(text, table)
 
-        described = rows.questions(asked, [latest, first])
+        translated = {"questions.csv": Translations(asked, WORDING_COLUMNS)}
+        described = rows.questions(asked, [latest, first], translated["questions.csv"])
         archive.writestr("questions.csv", writing.to_csv(described))
         archive.writestr("mailings.csv", writing.to_csv(rows.mailings()))
         archive.writestr("weather.csv", writing.to_csv(rows.weather()))
         archive.writestr("tips.csv", writing.to_csv(rows.tips()))
         tariffs = TariffSerializer(tariff_queries.of_the_study(), many=True)
         archive.writestr("tariffs.json", json.dumps(tariffs.data, indent=2))
-        archive.writestr("codebook.csv", writing.to_csv(codebook.rows(asked, hourly=hourly)))
+        meanings = codebook.rows(asked, translated, hourly=hourly)
+        archive.writestr("codebook.csv", writing.to_csv(meanings))
         archive.writestr("results/audit.json", _audits())
         for name, results in _results(now).items():
             archive.writestr(f"results/{name}.json", json.dumps(results, indent=2))

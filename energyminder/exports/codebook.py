@@ -1,8 +1,9 @@
 """The columns of an export's files, in order, and what each means."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from audits.models import Subject
+from energyminder.exports.languages import Translations
 from questions.models import Kind, Question
 
 PSEUDONYM = "A household's pseudonym, the same in every file and in later exports"
@@ -12,6 +13,7 @@ EXPERIMENT = "The experiment, as in results/experiments.json"
 RESPONDENT = "The pseudonym of a household that did every task"
 VIEWS = "bars|line|polar|shap|text"
 VERDICTS = "right|wrong|dont_know"
+LANGUAGE = "a code such as en or fr"
 HOURLY = "hourly_usage.csv"
 COLUMNS = {
     "households.csv": {
@@ -22,6 +24,11 @@ COLUMNS = {
         "answered_ten": ("Whether it has ten answers that were not imported", "yes|no"),
         "saw_audit": ("Whether it has seen an audit. Empty if unknown", "yes|no"),
         "came_back": ("Whether it visited on a day after it joined. Empty if unknown", "yes|no"),
+        "language": (
+            "The language that it now reads. Empty without a login, or where that would single "
+            "out fewer than 15 homes",
+            LANGUAGE,
+        ),
     },
     "mailings.csv": {
         "day": ("A day on which a mailing was printed or downloaded", "date"),
@@ -69,6 +76,11 @@ COLUMNS = {
             "uses|marks",
         ),
         "starter": ("It is a starter question, so the audit has a prior for it", "yes|no"),
+        "language": (
+            "The language of its original wording, which is in text, unit, options and why. "
+            "Every file names an option by that wording, whichever one a household read",
+            LANGUAGE,
+        ),
     },
     "answer_history.csv": {
         "household": (PSEUDONYM, ""),
@@ -212,14 +224,18 @@ SCALES: dict[str, str] = {
 }
 
 
-def rows(asked: Sequence[Question], *, hourly: bool) -> Iterator[list[object]]:
-    """Yield `codebook.csv`: the fixed columns, then one for each question."""
+def rows(
+    asked: Sequence[Question], translated: Mapping[str, Translations], *, hourly: bool
+) -> Iterator[list[object]]:
+    """Yield `codebook.csv`: each file's columns, then one for each question."""
     yield ["file", "column", "meaning", "values"]
     for file, columns in COLUMNS.items():
         if file == HOURLY and not hourly:
             continue
         for column, description in columns.items():
             yield [file, column, *description]
+        if file in translated:
+            yield from ([file, *each, ""] for each in translated[file].meanings.items())
     for question in asked:
         values = SCALES.get(question.kind) or "|".join(question.options) or question.unit
         yield ["answers.csv", question.key, question.text, values or "number"]

@@ -17,7 +17,7 @@ from django.utils.timezone import localdate
 from audits.experiments import queries as experiment_queries
 from audits.experiments import responses
 from audits.models import Tip
-from energyminder.exports import marks
+from energyminder.exports import languages, marks
 from energyminder.exports.codebook import COLUMNS
 from energyminder.progress import activity, funnel
 from households.admission.queries import admitted
@@ -53,11 +53,13 @@ def households(pseudonyms: Pseudonyms) -> Rows:
     yield [*COLUMNS["households.csv"]]
     journeys = funnel.journeys()
     counted = set(admitted().values_list("pk", flat=True))
+    read = languages.of_households()
     for household, name in pseudonyms.items():
         journey = journeys.get(household)
         steps = [journey and getattr(journey, step) for step in funnel.AFTER_JOINING]
         flags = [household in counted, journey is not None, *steps]
-        yield [name, *(None if flag is None else _yes_no(flag) for flag in flags)]
+        said = (None if flag is None else _yes_no(flag) for flag in flags)
+        yield [name, *said, read.get(household)]
 
 
 def mailings() -> Rows:
@@ -91,7 +93,9 @@ def weather() -> Rows:
         yield list((day | {"is_forecast": _yes_no(day["is_forecast"])}).values())
 
 
-def questions(asked: Sequence[Question], given: Sequence[pd.DataFrame]) -> Rows:
+def questions(
+    asked: Sequence[Question], given: Sequence[pd.DataFrame], translations: languages.Translations
+) -> Rows:
     """Yield the questions, with ranges wide enough for the `given` answers to be imported."""
     zone = current_study().zone
     decided = Decision.objects.values_list("question").annotate(
@@ -101,7 +105,7 @@ def questions(asked: Sequence[Question], given: Sequence[pd.DataFrame]) -> Rows:
     dates = {pk: (opened, retired) for pk, opened, retired in decided}
     lowest = pd.DataFrame([answers.min() for answers in given]).min()
     highest = pd.DataFrame([answers.max() for answers in given]).max()
-    yield [*COLUMNS["questions.csv"]]
+    yield [*COLUMNS["questions.csv"], *translations.meanings]
     for each in asked:
         opened, retired = dates.get(each.pk, (None, None))
         moments = [each.created_at, opened or each.created_at, retired]
@@ -114,7 +118,8 @@ def questions(asked: Sequence[Question], given: Sequence[pd.DataFrame]) -> Rows:
             *days[:2],
             days[2] if each.status == Status.RETIRED else None,
             each.in_force.key if each.status == Status.MERGED else None,
-            *[each.link, _yes_no(is_starter(each))],
+            *[each.link, _yes_no(is_starter(each)), each.language],
+            *translations.cells(each),
         ]
 
 
