@@ -18,6 +18,7 @@ from households.models import Household, User
 from households.queries import current_study, frozen_study, own_household
 from meters.usage import queries as usage_queries
 from modeling.savings.queries import listed_rows
+from questions.models import Question
 from trials.mailings.queries import arm_rows
 
 
@@ -63,6 +64,8 @@ def _rows(table: PersonalTable, owner: Household | User) -> Iterator[list[object
 
 def _cell(value: object) -> object:
     match value:
+        case Question():
+            return value.worded.text
         case Model():
             return str(value)
         case list() | dict():
