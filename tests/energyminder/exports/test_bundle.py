@@ -49,7 +49,7 @@ def move_to_an_empty_study(archive, folder, zone):
     archive.extractall(folder)
     call_command("flush", interactive=False)
     start_afresh()
-    Study.objects.create(pk=1, time_zone=zone)
+    Study.objects.update_or_create(pk=1, defaults={"time_zone": zone})
     quiet = {"stdout": io.StringIO()}
     call_command("import_readings", folder / "usage.csv", **quiet)
     call_command("import_survey", folder / "questions.csv", folder / "answers.csv", **quiet)
