@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_POST
 
 import jobs.queries
@@ -23,8 +23,8 @@ from meters.occupancies import operations as occupancies
 from meters.usage.daily import MIN_COVERAGE
 
 LISTS = {
-    "implausible": (gettext_lazy("Implausible"), ~Q(doubt="")),
-    "stale": (gettext_lazy("Stale"), Q(is_stale=True)),
+    "implausible": (pgettext_lazy("several meters", "Implausible"), ~Q(doubt="")),
+    "stale": (pgettext_lazy("several meters", "Stale"), Q(is_stale=True)),
     "patchy": (gettext_lazy("With gaps"), Q(is_stale=False, coverage__lt=MIN_COVERAGE)),
     "decided": (gettext_lazy("Decided by hand"), ~Q(meter__ruling="")),
 }

@@ -96,7 +96,7 @@ def dependence(question: Question, effect: Effect) -> Chart:
     ]
     return Chart(
         "dependence",
-        question.worded.unit or _("Answer"),
+        question.worded.unit or pgettext("noun", "Answer"),
         [labels.answer_level(question, each) for each in effect.groups],
         [
             Series(_("Mean"), "dots", [round(each.shap_kwh, 1) for each in effect.groups]),
