@@ -235,7 +235,8 @@ def rows(
         for column, description in columns.items():
             yield [file, column, *description]
         if file in translated:
-            yield from ([file, *each, ""] for each in translated[file].meanings.items())
+            for column, meaning in translated[file].meanings.items():
+                yield [file, column, meaning, ""]
     for question in asked:
         values = SCALES.get(question.kind) or "|".join(question.options) or question.unit
         yield ["answers.csv", question.key, question.text, values or "number"]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from modeling.forecasts.summary import METHODS, Section
 from modeling.methods.forecast_network.results import (
@@ -27,7 +28,7 @@ EXPLAINERS = {
 FEATURES = {
     Feature.KWH: (_("kWh"), _("The day's use or export")),
     Feature.TEMPERATURE: (_("°C"), _("Temperature")),
-    Feature.RADIATION: (_("Sun"), _("Radiation")),
+    Feature.RADIATION: (pgettext_lazy("sunshine", "Sun"), _("Radiation")),
     Feature.GAP: (_("Gap"), _("No reading that day")),
     Feature.WEEK_SIN: (_("Wk sin"), _("Sine of the weekday")),
     Feature.WEEK_COS: (_("Wk cos"), _("Cosine of the weekday")),
