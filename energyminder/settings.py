@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "energyminder.server.logs.request_log_middleware",
     "csp.middleware.CSPMiddleware",
+    "energyminder.server.early_errors.browser_language_middleware",
     "energyminder.server.submissions.act_once_middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
