@@ -20,7 +20,7 @@ from modeling.patterns.forms import GuessWordingForm
 from questions.models import Kind, Question
 from questions.moderation import operations as moderation
 from questions.moderation.decisions import AlreadyDecided
-from questions.queries import yes_no_questions
+from questions.queries import text_matches, yes_no_questions
 
 
 @for_role(Role.ANALYST)
@@ -57,10 +57,10 @@ def pattern(request: HttpRequest, question_id: int) -> HttpResponse:
 def guessable(request: HttpRequest) -> HttpResponse:
     """List the yes/no questions, with those first that are guessed or could be."""
     search = request.GET.get("q", "")
-    asked = yes_no_questions().filter(text__icontains=search).select_related("pattern", "network")
+    asked = yes_no_questions().filter(text_matches("icontains", search))
     convincing = set(Pattern.objects.filter(beats_chance=True).values_list("question", flat=True))
     ranked = sorted(
-        asked.defer("pattern__explainers"),
+        asked.select_related("pattern", "network").defer("pattern__explainers"),
         key=lambda each: (not each.may_be_guessed, each.pk not in convincing, each.pk),
     )
     context = {

@@ -202,7 +202,7 @@ def _store_row(
         _follow_row(stored, draft, is_moderated=is_moderated, now=now)
     except moderation.MeaningChanged as error:
         raise BadValue("meaning_changed", key=quote(draft.key), text=quote(stored.text)) from error
-    wordings.store(stored, draft, is_moderated=is_moderated, now=now)
+    wordings.store(stored, draft, now=now)
 
 
 def _follow_row(stored: Question, draft: Question, *, is_moderated: bool, now: datetime) -> None:

@@ -47,7 +47,7 @@ def give_up(stored: Question, draft: Question, now: datetime) -> None:
     own = copy(draft)
     own.pk = stored.pk
     origin = stored.origin if stored.key == SEED else draft.origin
-    moderation.redefine(own, by=None, now=now, origin=origin, translations={})
+    moderation.redefine(own, by=None, now=now, origin=origin)
     if (stored.status, draft.status) == (Status.RETIRED, Status.APPROVED):
         moderation.reopen(stored, by=None, now=now)
 

@@ -13,6 +13,7 @@ from modeling.surveys import starters
 from modeling.surveys.files import WORDING_COLUMNS
 from questions.models import Question
 from questions.moderation.decisions import Action, decide, lock
+from questions.moderation.translating import is_answered, worded_as
 from questions.moderation.wording import is_typo_fix, same_meaning
 from questions.queries import is_frozen
 from questions.starters.catalogue import BY_KEY
@@ -41,28 +42,49 @@ def align(draft: Question, stored: Question | None) -> None:
         _reorder(draft, known)
 
 
-def store(question: Question, draft: Question, *, is_moderated: bool, now: datetime) -> None:
-    """Store the language and translations of an aligned draft. An empty cell erases nothing.
+def store(question: Question, draft: Question, *, now: datetime) -> None:
+    """Store an aligned draft's language and translations. `question` is as the import found it.
 
     Raises BadValue for a new meaning once the question has answers, which any wording may have
-    been read for. A starter then stays worded as it is.
+    been read for.
     """
     stored = lock(question)
-    translations = {
-        code: each for code, each in stored.translations.items() if code != draft.language
+    found = {
+        language: _followed(stored, question, draft, language) for language in draft.translations
     }
-    for language, given in draft.translations.items():
-        before = translations.get(language)
-        after = (before or given) | {name: value for name, value in given.items() if value}
-        if before and _is_mended(stored, language, before, after):
-            after = before if is_moderated else after
-        elif before and is_frozen(stored):
-            if not is_starter(stored):
-                raise BadValue("meaning_changed", key=quote(stored.key), text=quote(before["text"]))
-            after = before
-        translations[language] = after
+    taken = {language: wording for language, wording in found.items() if wording}
+    translations = stored.translations | taken
+    translations.pop(draft.language, None)
     if (draft.language, translations) != (stored.language, stored.translations):
-        decide(stored, Action.EDITED, None, now, language=draft.language, translations=translations)
+        held = {code: each for code, each in stored.held_translations.items() if code not in taken}
+        fields = {
+            "language": draft.language,
+            "translations": translations,
+            "held_translations": held,
+        }
+        decide(stored, Action.WORDED if taken else Action.RELABELLED, None, now, **fields)
+
+
+def _followed(stored: Question, found: Question, draft: Question, language: str) -> Wording | None:
+    """Return the translation to store, or None to leave it. An empty cell erases nothing.
+
+    The same old file undoes no moderator's mending or withdrawing, and a starter stays worded as
+    homes have answered it.
+    """
+    given, asked = draft.translations[language], stored.translations.get(language)
+    if not (before := asked or found.held_translations.get(language)):
+        return given
+    after = before | {name: value for name, value in given.items() if value}
+    by_moderators = stored.decisions.filter(
+        by_import=False, changes__translations__0__has_key=language
+    )
+    if _is_mended(stored, language, before, after):
+        return None if by_moderators.exists() else after
+    if not (is_frozen(stored) if asked else is_answered(stored, language)):
+        return after if asked else given
+    if is_starter(stored):
+        return None
+    raise BadValue("meaning_changed", key=quote(stored.key), text=quote(before["text"]))
 
 
 def _starter_for(draft: Question, stored: Question | None) -> Question | None:
@@ -127,9 +149,8 @@ def _reorder(draft: Question, known: Question) -> None:
 
 
 def _is_mended(question: Question, language: str, before: Wording, after: Wording) -> bool:
-    old, new = (Question(kind=question.kind, language=language, **each) for each in (before, after))
     with translation.override(language):
-        return same_meaning(old, new)
+        return same_meaning(*(worded_as(question, language, each) for each in (before, after)))
 
 
 def _names(options: list[str]) -> set[str]:

@@ -9,6 +9,7 @@ from households.languages.operations import choose_for_study
 from modeling.models import SurveyUpload
 from modeling.surveys.operations import import_survey
 from questions.models import Answer, Decision, Question
+from questions.moderation import translating
 from questions.starters.queries import is_starter
 from tests.support.factories import NOW, source
 
@@ -114,6 +115,21 @@ def test_a_wording_that_would_pool_two_meanings_is_refused(lines, said):
     assert message.startswith("questions.csv, row 2: ")
     assert said in message
     assert french("hob") == FRENCH
+
+
+def test_the_same_file_does_not_bring_back_a_withdrawn_translation(moderator):
+    run(BOTH, HOB, answers=["household,hob", "1,Gas"])
+    translating.withdraw(Question.objects.get(), "fr", by=moderator, now=NOW)
+    run(BOTH, HOB)
+    assert Question.objects.get().translations == {}
+
+
+def test_a_new_meaning_before_any_answer_keeps_only_the_translations_that_come_with_it():
+    run(f"{BOTH},text_de,options_de", f"{HOB},Welcher Herd?,Gas|Induktion|Keiner")
+    run(BOTH, "hob,Which oven?,choice,Gas|None,Quel four ?,Gaz|Aucun")
+    question = Question.objects.get()
+    assert (list(question.translations), list(question.held_translations)) == (["fr"], ["de"])
+    assert french("hob") == {"text": "Quel four ?", "options": ["Gaz", "Aucun"]}
 
 
 def test_a_starter_in_french_stays_the_english_starter():
