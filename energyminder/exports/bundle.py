@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from django.template.loader import render_to_string
 
 from audits.experiments import queries as experiment_queries
+from audits.models import Tip
 from common.progress import Progress
 from common.tables import writing
 from energyminder.exports import codebook, hours, rows
@@ -82,12 +83,15 @@ def write(
             with io.TextIOWrapper(stream, encoding, newline="") as text:
                 writing.write_rows(text, table)
 
-        translated = {"questions.csv": Translations(asked, WORDING_COLUMNS)}
+        translated = {
+            "questions.csv": Translations(asked, WORDING_COLUMNS),
+            "tips.csv": Translations(Tip.objects.all(), Tip.TRANSLATED),
+        }
         described = rows.questions(asked, [latest, first], translated["questions.csv"])
         archive.writestr("questions.csv", writing.to_csv(described))
         archive.writestr("mailings.csv", writing.to_csv(rows.mailings()))
         archive.writestr("weather.csv", writing.to_csv(rows.weather()))
-        archive.writestr("tips.csv", writing.to_csv(rows.tips()))
+        archive.writestr("tips.csv", writing.to_csv(rows.tips(translated["tips.csv"])))
         tariffs = TariffSerializer(tariff_queries.of_the_study(), many=True)
         archive.writestr("tariffs.json", json.dumps(tariffs.data, indent=2))
         meanings = codebook.rows(asked, translated, hourly=hourly)

@@ -115,6 +115,7 @@ COLUMNS = {
         "kind": ("A habit or a one-time investment", "habit|investment"),
         "subject": ("What it acts on", "|".join(Subject.values)),
         "is_active": ("Whether households are still shown it", "yes|no"),
+        "language": ("The language of its original wording, which is in title and text", LANGUAGE),
     },
     "tip_marks.csv": {
         "household": (PSEUDONYM, ""),

@@ -162,10 +162,13 @@ def prompted(pseudonyms: Pseudonyms, asked: Sequence[Question]) -> Rows:
         yield [name, answer.question__key, _utc(answer.shown_at)]
 
 
-def tips() -> Rows:
-    yield [*COLUMNS["tips.csv"]]
+def tips(translations: languages.Translations) -> Rows:
+    yield [*COLUMNS["tips.csv"], *translations.meanings]
     for tip in Tip.objects.order_by("pk"):
-        yield [tip.pk, tip.title, tip.text, tip.kind, tip.acts_on.value, _yes_no(tip.is_active)]
+        yield [
+            *[tip.pk, tip.title, tip.text, tip.kind, tip.acts_on.value, _yes_no(tip.is_active)],
+            *[tip.language, *translations.cells(tip)],
+        ]
 
 
 def tip_marks(pseudonyms: Pseudonyms) -> Rows:

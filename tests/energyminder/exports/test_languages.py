@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from audits.models import Tip
 from households.languages.operations import choose_for_study
 from questions.models import Question
 from tests.support import planted
@@ -40,6 +41,18 @@ def test_every_wording_is_exported_described_guarded_and_loaded_again(
     choose_for_study("es")
     command("import_survey", tmp_path / "questions.csv", tmp_path / "answers.csv")
     assert {each.key: each.wordings for each in Question.objects.all()} == before
+
+
+def test_a_tips_wordings_are_exported(export):
+    first = Tip.objects.order_by("pk")[0]
+    first.translations = {"fr": {"title": "Aérez", "text": "Ouvrez une fenêtre."}}
+    first.save()
+    row = table(export(), "tips.csv").iloc[0]
+    assert row["language":].to_dict() == {
+        "language": "en",
+        "title_fr": "Aérez",
+        "text_fr": "Ouvrez une fenêtre.",
+    }
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_it_has_the_tips_and_the_marks_of_participants(export, household):
         [household.pseudonym, number, "not_for_us", "2025-03-01T12:00:00Z"]
     ]
     described = [number, "'=Dry outside", "On a line.", "habit", "rest", "yes"]
-    assert rows_of(archive, "tips.csv")[-1] == described
+    assert rows_of(archive, "tips.csv")[-1] == [*described, "en"]
 
 
 def test_no_mark_gives_a_guess_away(export, db):
