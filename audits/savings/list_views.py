@@ -4,14 +4,13 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import translation
 
 import jobs.queries
 from audits.costs.queries import default_prices
+from common.file_messages import in_words
 from common.pagination import page_of
 from common.period import Period
 from common.tables.errors import BadFile
-from common.tables.messages import words
 from households.access import for_role, signed_in_user
 from households.models import Role
 from modeling.methods.savings.results import Verdict
@@ -30,7 +29,7 @@ def lists(request: HttpRequest) -> HttpResponse:
                 "savings_list", operations.start(name, form.read(), form.end, by=user).pk
             )
         except BadFile as error:
-            form.add_error(None, words(error.message, translation))
+            form.add_error(None, in_words(error.message))
     context = {"form": form, "page": page_of(request, queries.savings_lists())}
     return render(request, "audits/savings/lists.html", context)
 

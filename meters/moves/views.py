@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
+from common.file_messages import in_words
 from common.pagination import page_of
 from common.tables.errors import BadFile
 from households.access import for_role
@@ -25,7 +26,7 @@ def moves(request: HttpRequest) -> HttpResponse:
                 form.source, given["dates"], replace=given["replace"], today=today
             )
         except BadFile as error:
-            form.add_error("file", str(error))
+            form.add_error("file", in_words(error.message))
         else:
             messages.success(request, str(stored))
             return redirect("moves")

@@ -142,6 +142,7 @@ def _chart(effects: list[Effect | None]) -> Chart:
     intervals = [(round(each.low, 1), round(each.high, 1)) if each else None for each in weeks]
     series = [
         Series(_("Change, %"), "dots", percents),
+        # xgettext:no-python-format
         Series(_("95% interval"), "range", intervals),
         Series(_("No change"), "average", [0] * len(weeks)),
     ]
