@@ -87,9 +87,7 @@ def test_the_command_sets_them_and_refuses_an_unknown_one(command):
     assert command("study", "languages").split() == chosen
 
 
-def test_the_settings_count_the_questions_that_some_homes_cannot_be_asked(
-    no_seeds, client, operator
-):
+def test_the_settings_count_the_questions_that_lack_a_wording(no_seeds, client, operator):
     QuestionFactory()
     assert "status=unworded" not in client.get("/operate/study/").text
     choose_for_study("en", ["fr"])
