@@ -50,6 +50,9 @@ def print_letters(staff):
     staff.page.get_by_label("Email").fill("operator@example.org")
     staff.page.get_by_label("Password").fill(PASSWORD)
     staff.press("Sign in")
+    staff.sees("Enter your password")
+    staff.page.get_by_label("Password").fill(PASSWORD)
+    staff.press("Continue")
     staff.sees("4 letters")
     sides = {
         language: staff.page.locator(f"article[lang={language}]").nth(place)
