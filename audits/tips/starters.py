@@ -5,8 +5,8 @@ from typing import Any
 
 from audits.models import Subject, Tip
 from audits.tips.shipped import add_wordings
+from households.languages.queries import chosen_languages
 from households.models.translatable import shipped
-from households.queries import current_study
 from questions.models import Question
 
 HABIT, INVESTMENT = Tip.Kind.HABIT, Tip.Kind.INVESTMENT
@@ -212,7 +212,7 @@ TIPS = {
 def add_tips(question: Question, **kwargs: Any) -> None:
     """Give a starter that has just been created its tips."""
     value_of = {"Yes": 1} | {option: place for place, option in enumerate(question.options)}
-    languages = current_study().languages
+    languages = chosen_languages()
     for tip in TIPS.get(question.key, []):
         fields: dict[str, Any] = {"kind": tip.kind, "text": tip.text, "subject": tip.subject}
         if isinstance(tip.given, int):

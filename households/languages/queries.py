@@ -6,12 +6,17 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from households.models import User
+from households.models import Study, User
 from households.queries import current_study
 
 
 def main_language() -> str:
     return next(iter(current_study().languages))
+
+
+def chosen_languages() -> list[str]:
+    """Return the study's languages without making its row, as while `migrate` adds the starters."""
+    return list((Study.objects.first() or Study()).languages)
 
 
 def name_of(language: str) -> str:

@@ -40,8 +40,8 @@ def reason(found: Groups) -> str:
     """Say why the search came to its verdict."""
     return {
         Verdict.FOUND: _(
-            "They are more distinct than cuts through an even cloud, and they come back when"
-            " the homes are resampled."
+            "They are more distinct than chance would make them, and searches on random samples of"
+            " the homes find them again."
         ),
         Verdict.TOO_FEW: _(
             "It takes 30 homes that have answered 15 in 100 of the commonly asked questions."
@@ -51,9 +51,9 @@ def reason(found: Groups) -> str:
         ),
         Verdict.GRADUAL: _(
             "Homes differ, but by degrees. No division into groups of 15 or more is clearly "
-            "better than a cut through an even cloud."
+            "better than one of homes without any real groups."
         ),
-        Verdict.UNSTABLE: _("The best division does not come back when the homes are resampled."),
+        Verdict.UNSTABLE: _("Searches on random samples of the homes find other groups each time."),
     }[found.verdict]
 
 
@@ -111,7 +111,10 @@ def maps(drawn: Map) -> list[Chart]:
     groups = sorted(set(drawn.groups))
     return [
         Chart("map", name, [], [_series_of(group, drawn, points) for group in groups])
-        for name, points in [(_("PCA"), drawn.pca), (_("t-SNE"), drawn.tsne)]
+        for name, points in [
+            (_("The homes, by their answers"), drawn.pca),
+            (_("The same homes, with their neighbours"), drawn.tsne),
+        ]
     ]
 
 

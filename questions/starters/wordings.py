@@ -7,9 +7,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from households.languages.queries import chosen_languages
 from households.models import Wording
 from households.models.translatable import shipped
-from households.queries import current_study
 from questions.models import Question
 from questions.moderation.decisions import Action, decide
 from questions.queries import is_frozen
@@ -49,7 +49,7 @@ SEEDS = {
 def translated_draft(starter: Starter) -> Question:
     """Return a starter's question in the study's languages, unsaved."""
     draft = starter.draft()
-    draft.translations = _shipped_for(draft, current_study().languages)
+    draft.translations = _shipped_for(draft, chosen_languages())
     return draft
 
 

@@ -54,7 +54,9 @@ def test_a_question_without_a_wording_is_shown_as_it_is_but_never_asked(client, 
     assert client.get("/audit/").context["audit"].would_sharpen == [people]
     assert f'<h2 lang="en">{sauna.text}' in client.get("/learned/").text
 
+    remember(french.user, "en")
     answer(french, sauna=1, people=2, decoy_0=1)
+    remember(french.user, "fr")
     page = client.get("/audit/").text
     assert f'<h3 lang="en">{sauna.text}' in page
     assert "<h3>Combien êtes-vous ?" in page
