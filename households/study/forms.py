@@ -71,8 +71,8 @@ class StudyForm(forms.ModelForm[Study]):
         choices=settings.LANGUAGES,
         help_text=_("For everyone whose own language the study does not offer."),
     )
-    further_languages = forms.MultipleChoiceField(
-        label=_("Other languages"),
+    offered_languages = forms.MultipleChoiceField(
+        label=_("Languages"),
         required=False,
         choices=settings.LANGUAGES,
         widget=forms.CheckboxSelectMultiple,
@@ -90,7 +90,7 @@ class StudyForm(forms.ModelForm[Study]):
         "name",
         "contact",
         "main_language",
-        "further_languages",
+        "offered_languages",
         "new_logo",
         "remove_logo",
         "accent",
@@ -120,8 +120,9 @@ class StudyForm(forms.ModelForm[Study]):
             del self.fields["retention_days"], self.fields["audit_method"]
         if not self.instance.logo_id:
             del self.fields["remove_logo"]
-        main, *further = self.instance.languages
-        self.initial.update(main_language=main, further_languages=further)
+        # The main one is ticked too, so that choosing another does not drop it.
+        offered = list(self.instance.languages)
+        self.initial.update(main_language=offered[0], offered_languages=offered)
         self.wordings = TranslationFields(self, self.instance)
 
     def clean(self) -> None:
@@ -142,7 +143,7 @@ class StudyForm(forms.ModelForm[Study]):
         own = {*self.Meta.fields} & {*self.fields} - {"time_zone"}
         self.instance.save(update_fields=[*own, "translations"])
         if main := self.cleaned_data["main_language"]:
-            choose_for_study(main, self.cleaned_data["further_languages"])
+            choose_for_study(main, self.cleaned_data["offered_languages"])
         if zone := self.cleaned_data["time_zone"]:
             # An import may have locked the zone since this form was read.
             Study.objects.filter(time_zone_locked=False).update(time_zone=zone)

@@ -63,7 +63,7 @@ def test_the_switch_takes_only_the_studys_languages_and_stays_on_the_site(biling
 
 def test_changing_the_main_language_keeps_each_wording(client, operator):
     def save(main, *further, **notes):
-        chosen = {"main_language": main, "further_languages": further}
+        chosen = {"main_language": main, "offered_languages": further}
         client.post("/operate/study/", SETTINGS | chosen | notes)
         study = Study.objects.get()
         notes = {code: each["outside_factors"] for code, each in study.wordings.items()}
