@@ -141,7 +141,7 @@ def _choose(candidates: list[float], digits: str, fits: Callable[[float], bool])
         % {
             "large": f"{large:.0f}",
             "small": _with_local_mark(f"{small:g}"),
-            "padded": _with_local_mark(f"{small:.4f}"),
+            "padded": as_typed(small),
         }
     )
 

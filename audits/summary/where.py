@@ -115,7 +115,7 @@ class WhereItWent:
         figures = {"percent": largest.percent} | self._block_hours
         sentence = words[largest.end_use or EndUse.BLOCK] % figures
         if self._is_heating_untold and self._heats and largest.end_use == EndUse.ALWAYS_ON:
-            return f"{sentence} {_('Your heating is in the rest.')}"
+            return " ".join([sentence, _("Your heating is in the rest.")])
         return sentence
 
     @property

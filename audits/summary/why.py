@@ -144,7 +144,7 @@ class WhyItChanged:
             words = _("On days with readings, you used %(percent)s%% less than %(during)s.")
         percent = number(100 * abs(self._difference) / max(self._earlier_kwh, 1))
         size = words % {"percent": percent, "during": during(self.change.earlier)}
-        return f"{_('Some readings are missing.')} {size}"
+        return " ".join([_("Some readings are missing."), size])
 
     @cached_property
     def _reasons(self) -> list[Reason]:

@@ -17,6 +17,7 @@ from common.tables.errors import quote
 from energyminder.mailings import storage
 from energyminder.mailings.tasks import prepare_mailing
 from energyminder.models import Disclosure, Mailing, MailingEntry
+from households.languages.links import in_language
 from households.models import User
 from households.queries import absolute_url, current_study, locked_study
 from households.study.operations import refuse_if_closed
@@ -121,12 +122,10 @@ def sheets(
     entries: Sequence[MailingEntry], by_meter: dict[int, str], request: HttpRequest | None = None
 ) -> Iterator[Sheet]:
     """Yield each report with its meter's code, or else with the link to the portal."""
-    study, portal = current_study(), absolute_url(reverse("home_report"), request)
+    study = current_study()
     for entry in entries:
         report, meter = converter.structure(entry.report, Report), entry.meter.identifier
-        if code := by_meter.get(entry.meter_id):
-            yield Sheet(
-                study, report, meter_queries.join_link(code, request), meter, codes.display(code)
-            )
-        else:
-            yield Sheet(study, report, portal, meter)
+        code = codes.display(by_meter.get(entry.meter_id, ""))
+        path = reverse("join", args=[code]) if code else reverse("home_report")
+        link = absolute_url(in_language(path, report.language), request)
+        yield Sheet(study, report, link, meter, code)

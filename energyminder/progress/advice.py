@@ -12,6 +12,7 @@ from energyminder.progress.funnel import Stage, Step
 from households.admission.queries import waiting
 from households.models import Role, Study
 from meters import queries as meter_queries
+from questions.queries import lacking_a_wording
 
 MOST_SHOWN = 3
 TOO_LONG_HOURS = 48
@@ -98,6 +99,13 @@ def _urgent(study: Study, funnel: dict[Step, Stage], waits: Waits) -> Iterator[A
     if waits.oldest_hours and waits.oldest_hours >= TOO_LONG_HOURS:
         reason = _("The oldest has waited for two days or more.")
         yield Advice(_("Review the waiting questions"), reason, "queue", Role.MODERATOR)
+    if lacking := lacking_a_wording().count():
+        reason = ngettext(
+            "%(lacking)s question is not asked in every language, because it lacks a wording.",
+            "%(lacking)s questions are not asked in every language, because they lack a wording.",
+            lacking,
+        ) % {"lacking": grouped(lacking)}
+        yield Advice(_("Add the missing wordings"), reason, "queue", Role.MODERATOR)
 
 
 def _for_homes(funnel: dict[Step, Stage]) -> Iterator[tuple[int, Advice]]:

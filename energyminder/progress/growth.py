@@ -8,6 +8,7 @@ from common import privacy_gate
 from energyminder.progress.funnel import is_linked
 from households.admission.queries import admitted
 from households.models import Study
+from meters.queries import meters
 from modeling.fits.queries import shown_fit
 from modeling.methods.expost import cohort
 from modeling.representativeness.queries import answered
@@ -33,6 +34,7 @@ class Growth:
     with_meter: int  # admitted homes, imported ones included
     with_answer: int  # of those
     gains: list[Gain]
+    meters: int  # the utility's
 
 
 def growth() -> Growth:
@@ -50,7 +52,8 @@ def growth() -> Growth:
     if fit is None or fit.method == Study.AuditMethod.SCREENED:
         steps += [(homes, with_answer, text) for homes, text in _measured(with_answer)]
     gains = [Gain(homes, homes - have, text) for homes, have, text in steps if have < homes]
-    return Growth(with_meter, with_answer, sorted(gains, key=lambda gain: gain.homes))
+    gains.sort(key=lambda gain: gain.homes)
+    return Growth(with_meter, with_answer, gains, meters().count())
 
 
 def _measured(homes: int) -> list[tuple[int, str]]:

@@ -70,7 +70,8 @@ CONCERNS = {
         einkommen|gehalt\b|religi|krank|behinder|gesundheit|sexu|sauerstoff|dialyse|rollstuhl
         |diabet|asthma|alkohol|drogen|cannabis|medikament|medizin|schwanger|arbeitslos|moschee
         | \b(?:
-        lohn|verdien\w+|schulden|\w+schuldet|sozialhilfe|bue?rgergeld|wohngeld|hartz|ersparnisse
+        lohn|verdien\w+|schulden|\w+schuldet|sozialhilfe|bue?rgergeld|wohngeld|hartz
+        |(?:iv|ahv|invaliden)-?rente|ergae?nzungsleistung\w*|grundsicherung|ersparnisse
         |herkunft|staatliche\w?\s(?:hilfe|unterstue?tzung)|wen\s.{0,20}\b(?:ge)?wae?hl\w+
         |schufa|kirchen?|gottesdienst|synagoge|beten|betest|konfession|glae?ubig|partei|politi\w+
         |ethni\w+|rasse|migra\w+|\w*gewandert|auslae?nder\w*|sex|schwul|lesbisch|transgender
@@ -85,6 +86,7 @@ CONCERNS = {
             \b(?:weg|leer|\w*urlaub|ferien|verreis\w+|abwesend|unterwegs|niemand|ausser\shaus
             |verlassen|nicht\s(?:zu\s?hause|daheim))\b
         | \b(?:einbr[eu]ch\w*|alarm\w*|wertsachen|wertgegen\w+|tresor)\b
+        | \b(?:haus|wohnung)\b.{0,20}\bleer\b
         | passwoe?rt | kennwort | (?:ersatz|zweit|reserve|haus)schlue?ssel
     )""",
     "restates": rf"""(?i:

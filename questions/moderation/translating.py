@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -251,7 +252,8 @@ def give_back(record: Merge, *, by: User | None, now: datetime) -> None:
 def relabel(question: Question, language: str, *, by: User | None, now: datetime) -> None:
     """Correct the language that a question's original is said to be in."""
     stored = lock(question)
-    check_offered(language)
+    if language not in dict(settings.LANGUAGES):  # it may be one that the study does not offer
+        raise ValidationError(_("Choose a language."))
     if language == stored.language:
         return
     details = {"text": stored.text, "language": name_of(language)}

@@ -1,5 +1,6 @@
 """Every string in the code has a sound translation in every catalogue."""
 
+import ast
 import gettext
 import re
 import shutil
@@ -96,6 +97,23 @@ def test_the_catalogues_hold_every_string_in_the_code(tmp_path, unavailable):
     assert set(map(language_of, CATALOGUES)) >= {"de", "es", "fr"}
     for path in CATALOGUES:
         assert set(map(key_of, polib.pofile(path))) == set(map(key_of, in_code)), "make messages"
+
+
+def test_no_string_is_marked_inside_an_f_string_where_xgettext_misses_it():
+    sources = (
+        path for app in ["common", *settings.INSTALLED_APPS] for path in (ROOT / app).rglob("*.py")
+    )
+    hidden = [
+        f"{path}:{call.lineno}"
+        for path in sources
+        for text in ast.walk(ast.parse(path.read_text()))
+        if isinstance(text, ast.JoinedStr)
+        for call in ast.walk(text)
+        if isinstance(call, ast.Call)
+        and re.fullmatch(r"_|.*gettext.*|shipped", ast.unparse(call.func))
+        if isinstance(call.args[0], ast.Constant)
+    ]
+    assert hidden == []
 
 
 def test_templates_use_only_the_date_patterns_that_are_translated():

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from common.tables.sources import Source
 from common.tables.writing import write_rows
+from households.languages.queries import chosen_languages, main_language, name_of
 from households.management.base import FileCommand
 from modeling.surveys import operations
 from modeling.surveys.exports.reading import read_export
@@ -64,7 +65,7 @@ class Command(FileCommand):
             imported = operations.import_survey(
                 questions, answers, language=language, now=timezone.now(), progress=progress
             )
-        self._report(imported)
+        self._report(imported, language)
 
     def _import_export(
         self, source: Source, column: str, language: str, *, is_dry_run: bool
@@ -77,15 +78,20 @@ class Command(FileCommand):
         if is_dry_run:
             write_rows(self.stdout, plan.questions_csv())
         else:
-            self._report(imported)
+            self._report(imported, language)
         for note in [*plan.notes, *plan.left_out(), *plan.withheld()]:
             (self.stderr if is_dry_run else self.stdout).write(str(note), style_func=str)
 
-    def _report(self, imported: operations.Imported) -> None:
+    def _report(self, imported: operations.Imported, language: str) -> None:
         self.stdout.write(
             f"Households: {imported.households:,}. New questions: {imported.new_questions:,}. "
             f"Answers added or corrected: {imported.changed_answers:,}."
         )
+        if imported.new_questions and not language and chosen_languages() != ["en"]:
+            self.stdout.write(
+                f"New questions that name no language count as {name_of(main_language())}. "
+                "If they are not, run this again with --language."
+            )
         if imported.starters_gained:
             self.stdout.write(f"Starters turned on: {', '.join(imported.starters_gained)}.")
         if imported.starters_lost:

@@ -6,7 +6,10 @@ from django.test import Client
 
 from households.languages.operations import choose_for_study
 from households.models import Study, User
-from tests.support.factories import PASSWORD, QuestionFactory
+from questions.models import Question
+from questions.moderation.translating import relabel
+from questions.queries import lacking_a_wording
+from tests.support.factories import NOW, PASSWORD, QuestionFactory
 
 SETTINGS = {"name": "Town", "currency": "$", "retention_days": 30}
 SETTINGS |= {"audit_method": "screened", "routing": "evidence"}
@@ -92,3 +95,12 @@ def test_the_settings_count_the_questions_that_lack_a_wording(no_seeds, client, 
     assert "status=unworded" not in client.get("/operate/study/").text
     choose_for_study("en", ["fr"])
     assert "1 question is not asked in every language" in client.get("/operate/study/").text
+
+
+def test_a_survey_that_was_taken_for_german_can_be_labelled_english(command, write, moderator):
+    choose_for_study("de")
+    questions = write("questions.csv", "key,text,kind", "pool,Do you have a pool?,yes_no")
+    said = command("import_survey", questions, write("answers.csv", "household,pool", "h,yes"))
+    assert "name no language count as Deutsch" in said
+    relabel(Question.objects.get(key="pool"), "en", by=moderator, now=NOW)
+    assert list(lacking_a_wording().values_list("key", "language")) == [("pool", "en")]

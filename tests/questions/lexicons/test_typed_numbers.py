@@ -85,7 +85,8 @@ def test_it_names_what_is_wrong(language, message, texts):
 def test_three_digits_after_a_mark_are_asked_about_unless_the_range_settles_it(language, typed):
     with translation.override(language):
         assert "1500" in refusal(typed)
-        assert "1,5000" in refusal(typed)
+        assert refusal(typed).count("1,5") == 2
+        assert "1,50" not in refusal(typed)
         assert read_number("1,5000") == read_number(typed, fits=lambda number: number < 24) == 1.5
 
 
