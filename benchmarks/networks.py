@@ -17,10 +17,8 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.common import ENERGYMINDER, Targets, run, scratch_study, shared
 from benchmarks.patterns import MONDAY
 from meters.usage.plausibility import Rulings
-from modeling.methods.patterns.features import features
-from modeling.methods.patterns.fitting import train_and_score
+from modeling.methods.patterns.fitting import Learner
 from modeling.methods.patterns.folds import split
-from modeling.methods.patterns.forest import Forests
 from modeling.methods.patterns.networks import train_networks
 from modeling.methods.patterns.results import Model, Training
 from modeling.methods.patterns.weeks import Weeks
@@ -64,9 +62,7 @@ def by_network(model: Model, weeks: Weeks, answers: np.ndarray, seed: int) -> np
 
 
 def by_forest(weeks: Weeks, answers: np.ndarray, seed: int) -> np.ndarray:
-    fit = Forests.plant(weeks, features(weeks.kwh), answers, seed)
-    train_and_score(fit, questions_tried=1)
-    return fit.scores(weeks.homes)
+    return Learner(weeks, seed=seed).attempt(answers).scores
 
 
 def by_cycling(series: np.ndarray, weeks: Weeks, answers: np.ndarray, seed: int) -> np.ndarray:

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from datetime import date
 from pathlib import Path
 
@@ -13,15 +14,17 @@ import pandas as pd
 from benchmarks.common import ENERGYMINDER, Targets, run, scratch_study, shared
 from common.period import Period
 from modeling.methods.patterns.features import features
-from modeling.methods.patterns.fitting import fit_patterns, train_and_score
+from modeling.methods.patterns.fitting import Learner, fit_patterns
 from modeling.methods.patterns.forest import Forests
 from modeling.methods.patterns.salience import half_hours_of, salient_stretches
-from modeling.methods.patterns.skill import is_sure
+from modeling.methods.patterns.skill import calibration_of, is_sure, skill_of
 from modeling.methods.patterns.weeks import Weeks
 
 SPLITS = 5
 SHUFFLES = 10
 MORE_SHUFFLES = 200
+QUESTIONS = 184
+FAINT_HABITS = 24
 MONDAY = date(2018, 10, 29)
 HALF_HOURS = np.arange(0.25, 24, 0.5)
 COOKING_HOURS = 1.5
@@ -75,15 +78,62 @@ def weeks_of(kwh: np.ndarray) -> Weeks:
     return Weeks.of(kwh[..., ::2] + kwh[..., 1::2], MONDAY)
 
 
+def full_forests(weeks: Weeks, answers: np.ndarray, seed: int = 0) -> Forests:
+    *_, grown = Forests.growing(weeks, features(weeks.kwh), answers, seed)
+    return grown
+
+
+def faint_habit(
+    kwh: np.ndarray, has_it: np.ndarray, kind: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Add late snacks, empty workdays or the odd night of charging to some homes' real curves."""
+    kwh, days = kwh.copy(), np.arange(kwh.shape[1])
+    for home in np.flatnonzero(has_it):
+        if kind == 0:
+            kwh[home, rng.random(len(days)) < 0.8, round(rng.normal(42, 1.5)) % 48] += 1.2
+        elif kind == 1:
+            kwh[home, days % 7 < 5, 18:32] *= 0.85
+        else:
+            kwh[home, rng.random(len(days)) < 0.2, 4:10] += 1.5
+    return kwh
+
+
+def giving_up(targets: Targets, kwh: np.ndarray, rng: np.random.Generator) -> None:
+    """Does stopping early lose a pattern that full forests find, and what does it save on noise?"""
+    found, lost = 0, 0
+    for seed in range(FAINT_HABITS):
+        has_it = rng.random(len(kwh)) < rng.uniform(0.3, 0.6)
+        weeks = weeks_of(faint_habit(kwh, has_it, seed % 3, rng))
+        answers = np.where(rng.random(len(kwh)) < rng.uniform(0.2, 0.6), has_it, np.nan)
+        if not (skill := Learner(weeks, QUESTIONS, seed).attempt(answers).skill).beats_chance:
+            fit = full_forests(weeks, answers, seed)
+            scores = fit.scores(fit.answered)[fit.answered]
+            skill = skill_of(answers[fit.answered] == 1, scores, questions_tried=QUESTIONS)
+            lost += skill.beats_chance
+        found += skill.beats_chance
+    targets.check(f"stopping early loses {lost} of {found} faint habits", lost == 0, "none")
+
+    weeks, shape = weeks_of(kwh), (len(kwh), QUESTIONS)
+    noise = pd.DataFrame(np.where(rng.random(shape) < 0.3, rng.random(shape) < 0.5, np.nan))
+    started = time.process_time()
+    full_forests(weeks, noise[0].to_numpy())
+    baseline, started = QUESTIONS * (time.process_time() - started), time.process_time()
+    alarms = sum(each.skill.beats_chance for each in fit_patterns(weeks, noise))
+    seconds = time.process_time() - started
+    figure = (
+        f"{QUESTIONS} questions of noise take {seconds:.0f} CPU s, "
+        f"{seconds / baseline:.3f} × full forests; {alarms} beat chance"
+    )
+    targets.check(figure, seconds < 0.1 * baseline and not alarms, "0.1 ×, and none")
+
+
 def on_shuffled_answers(targets: Targets, kwh: np.ndarray, answers: np.ndarray) -> None:
     weeks, rng, skills = weeks_of(kwh), np.random.default_rng(0), []
-    described, known = features(weeks.kwh), ~np.isnan(answers)
+    known = ~np.isnan(answers)
     for seed in range(MORE_SHUFFLES):
         shuffled = answers.copy()
         shuffled[known] = rng.permutation(answers[known])
-        skills.append(
-            train_and_score(Forests.plant(weeks, described, shuffled, seed), questions_tried=1)
-        )
+        skills.append(Learner(weeks, seed=seed).attempt(shuffled).skill)
     auc = np.array([skill.auc for skill in skills])
     first = auc[:SHUFFLES].mean()
     targets.check(
@@ -98,11 +148,9 @@ def on_shuffled_answers(targets: Targets, kwh: np.ndarray, answers: np.ndarray) 
 
 
 def sure_guesses(kwh: np.ndarray, answers: np.ndarray) -> None:
-    weeks = weeks_of(kwh)
-    fit = Forests.plant(weeks, features(weeks.kwh), answers, 0)
-    train_and_score(fit, questions_tried=1)
-    scores, homes = fit.scores(weeks.homes), fit.answered
-    sure = homes[is_sure(scores, answers)[homes]]
+    scores = Learner(weeks_of(kwh)).attempt(answers).scores
+    homes = np.flatnonzero(~np.isnan(scores))
+    sure = homes[is_sure(scores[homes], calibration_of(answers[homes] == 1, scores[homes]))]
     right = np.mean((scores[sure] >= 0.5) == answers[sure])
     print(
         f"       {len(sure)} of {len(homes)} homes get a guess, and {right:.0%} of those are right"
@@ -113,8 +161,7 @@ def copied_readings(targets: Targets, kwh: np.ndarray, answers: np.ndarray) -> N
     """What someone learns by uploading the readings of a home that answered, with 20% noise."""
     kwh, said = kwh[~np.isnan(answers)], answers[~np.isnan(answers)]
     weeks = weeks_of(np.r_[kwh, kwh * np.random.default_rng(0).lognormal(0, 0.2, kwh.shape)])
-    fit = Forests.plant(weeks, features(weeks.kwh), np.r_[said, np.full_like(said, np.nan)], 0)
-    train_and_score(fit, questions_tried=1)
+    fit = full_forests(weeks, np.r_[said, np.full_like(said, np.nan)])
     own, copy = fit.scores(weeks.homes).reshape(2, -1)
     is_hidden = ~np.isnan(own + copy) & ((own >= 0.5) != said)
     shown = ((copy >= 0.5) == said)[is_hidden]
@@ -128,8 +175,7 @@ def high_or_low(targets: Targets, kwh: np.ndarray, answers: np.ndarray) -> None:
     """Does the guess weaken when a high stretch is halved, or a low one doubled?"""
     weeks = weeks_of(kwh)
     (found,) = fit_patterns(weeks, pd.DataFrame({"pump": answers}), guess=["pump"])
-    fit = Forests.plant(weeks, features(weeks.kwh), answers, 0)
-    train_and_score(fit, questions_tried=1)
+    fit = full_forests(weeks, answers)
     is_high, agrees = [], []
     for guess in found.guesses:
         ((fold, own),) = fit.out_of_fold(np.array([guess.home]))
@@ -203,6 +249,7 @@ def main() -> None:
     in_the_town(targets, rng)
     on_real_curves(targets, kwh, rng)
     on_shuffled_answers(targets, kwh, answers)
+    giving_up(targets, kwh, rng)
     targets.exit()
 
 

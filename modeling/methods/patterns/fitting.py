@@ -1,28 +1,91 @@
 """From weeks and answers to scores, explanations and guesses."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from common.arrays import Floats
 from common.progress import Progress, equal_parts, part_of
-from modeling.methods.patterns.explainers import EXPLAINERS
-from modeling.methods.patterns.features import features
-from modeling.methods.patterns.folds import CrossFit, sample_by_class
+from modeling.methods.patterns.features import Matrix, features
+from modeling.methods.patterns.folds import sample_by_class
 from modeling.methods.patterns.forest import Forests
+from modeling.methods.patterns.guessing import Answered, guesses_of
 from modeling.methods.patterns.quality import assess_all
-from modeling.methods.patterns.results import PatternFit, Prediction, Skill
-from modeling.methods.patterns.salience import high_hours
-from modeling.methods.patterns.skill import is_sure, skill_of
+from modeling.methods.patterns.results import PatternFit, Skill
+from modeling.methods.patterns.sketch import sketch
+from modeling.methods.patterns.skill import auc_to_beat_chance, skill_of
 from modeling.methods.patterns.weeks import Weeks
 
-FIRST_TREES = 30
-TREES = 150
-MIN_AUC_TO_GROW = 0.58  # Most questions leave no trace in a curve, and stop here.
+# Most questions leave no trace in a curve. One is given up unless its sketch, and then its first
+# trees, get these shares of the way from a coin's AUC to the one that beats chance.
+PROMISING = (0.3, 0.6)
 MAX_ASSESSED_PER_CLASS = 50
-LIVED_IN_KWH = 1  # a day
-FLAT_KWH = 0.005
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How well one question's answers were predicted."""
+
+    skill: Skill
+    scores: Floats  # by home, out of fold; NaN for one that gave no answer
+    forests: Forests | None  # None if it was given up after the sketch
+
+
+@dataclass(frozen=True)
+class Learner:
+    """The weeks and settings that all questions of a study are fitted with."""
+
+    weeks: Weeks
+    questions_tried: int = 1  # which the test against chance corrects for
+    seed: int = 0
+
+    def attempt(self, answers: Floats) -> Attempt:
+        """Try ever larger models on a question, for as long as they are promising."""
+        attempts = self._attempts(answers)
+        for share in PROMISING:
+            attempt = next(attempts)
+            needed = auc_to_beat_chance(attempt.skill, questions_tried=self.questions_tried)
+            if attempt.skill.auc < 0.5 + share * (min(needed, 1) - 0.5):
+                return attempt
+        return next(attempts)
+
+    def explain(self, attempt: Attempt, progress: Progress, *, with_guesses: bool) -> PatternFit:
+        """Score the explainers of a model that beats chance, and guess with the better one."""
+        skill, fit = attempt.skill, attempt.forests
+        if fit is None or not skill.beats_chance:
+            return PatternFit(skill, [], [])
+        sample = sample_by_class(fit.answered, fit.answers, MAX_ASSESSED_PER_CLASS, self.seed)
+        # The matrices are small, and idle threads would spin on a core that pages need.
+        with threadpool_limits(1, "blas"):
+            qualities = assess_all(fit, sample, self.seed, part_of(progress, 0.2, 0.6))
+            if not with_guesses:
+                return PatternFit(skill, qualities, [])
+            explainer, report = qualities[0].explainer, part_of(progress, 0.6, 1)
+            guesses = guesses_of(fit, Answered.of(fit), explainer, self.seed, report)
+            return PatternFit(skill, qualities, list(guesses))
+
+    def _attempts(self, answers: Floats) -> Iterator[Attempt]:
+        sketched = sketch(self.weeks.homes, self._home_features, answers, self.seed)
+        yield self._scored(answers, sketched, None)
+        for forests in Forests.growing(self.weeks, self._week_features, answers, self.seed):
+            yield self._scored(answers, forests.scores(forests.answered), forests)
+
+    def _scored(self, answers: Floats, scores: Floats, forests: Forests | None) -> Attempt:
+        known = ~np.isnan(scores)
+        skill = skill_of(answers[known] == 1, scores[known], questions_tried=self.questions_tried)
+        return Attempt(skill, scores, forests)
+
+    @cached_property
+    def _week_features(self) -> Matrix:
+        return features(self.weeks.kwh)
+
+    @cached_property
+    def _home_features(self) -> Matrix:
+        return self.weeks.by_home(self._week_features).astype(np.float32, order="C")
 
 
 def fit_patterns(
@@ -54,58 +117,8 @@ def fit_patterns(
     PatternFit
         One for each column, in order. Each is computed only when it is asked for.
     """
-    week_features, tried = features(weeks.kwh), len(answers.columns)
-    for key, report in zip(answers.columns, equal_parts(progress, tried), strict=True):
+    learner = Learner(weeks, len(answers.columns), seed)
+    for key, report in zip(answers, equal_parts(progress, len(answers.columns)), strict=True):
         report(0)
-        fit = Forests.plant(weeks, week_features, answers[key].to_numpy(float), seed)
-        # The matrices are small, and idle threads would spin on a core that pages need.
-        with threadpool_limits(1, "blas"):
-            found = _fit(fit, tried, seed, report, with_guesses=key in guess)
-        yield found
-
-
-def train_and_score(fit: Forests, *, questions_tried: int) -> Skill:
-    """Train the forests and return their out-of-fold skill, stopping early if the AUC is low."""
-    homes = fit.answered
-    for trees in (FIRST_TREES, TREES):
-        fit.grow(trees)
-        says_yes, scores = fit.answers[homes] == 1, fit.scores(homes)[homes]
-        skill = skill_of(says_yes, scores, questions_tried=questions_tried)
-        if skill.auc < MIN_AUC_TO_GROW:
-            break
-    return skill
-
-
-def _fit(
-    fit: Forests, tried: int, seed: int, progress: Progress, *, with_guesses: bool
-) -> PatternFit:
-    skill = train_and_score(fit, questions_tried=tried)
-    if not skill.beats_chance:
-        return PatternFit(skill, [], [])
-    sample = sample_by_class(fit.answered, fit.answers, MAX_ASSESSED_PER_CLASS, seed)
-    qualities = assess_all(fit, sample, seed, part_of(progress, 0.2, 0.6))
-    guesses = guesses_of(fit, qualities[0].explainer, seed, part_of(progress, 0.6, 1))
-    return PatternFit(skill, qualities, list(guesses) if with_guesses else [])
-
-
-def guesses_of(
-    fit: CrossFit, explainer: str, seed: int, progress: Progress
-) -> Iterator[Prediction]:
-    """Yield an explained prediction for each home of which the model is sure enough."""
-    homes, days = fit.weeks.homes, fit.weeks.typical_days()
-    scores = fit.scores(homes)
-    # An empty home has no hours to point at. Nor has a flat curve, made up from a total.
-    has_shape = (days.sum(axis=1) >= LIVED_IN_KWH) & (np.ptp(days, axis=1) > FLAT_KWH)
-    sure = homes[has_shape & is_sure(scores, fit.answers)[homes]]
-    high_if_no, high_if_yes = (
-        high_hours(days, days[fit.answers[homes] == other]) for other in (1, 0)
-    )
-    for done, (fold, weeks) in enumerate(fit.out_of_fold(sure)):
-        progress(done / len(fit.folds))
-        by_week = EXPLAINERS[explainer](fold, weeks.kwh, np.random.default_rng(seed))
-        for home, hours in zip(weeks.homes, weeks.by_home(by_week.sum(axis=1)), strict=True):
-            score = float(scores[home])
-            is_high = (high_if_yes if score >= 0.5 else high_if_no)[homes.searchsorted(home)]
-            yield Prediction(
-                int(home), score >= 0.5, round(score, 4), hours.round(5).tolist(), is_high.tolist()
-            )
+        attempt = learner.attempt(answers[key].to_numpy(float))
+        yield learner.explain(attempt, report, with_guesses=key in guess)

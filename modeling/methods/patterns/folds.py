@@ -18,9 +18,8 @@ MAX_TRAINING_HOMES_PER_CLASS = 1000  # bounds the cost, whatever the size of the
 
 @dataclass(frozen=True)
 class Fold(ABC):
-    """A model, the weeks that it is trained on, and the homes that it may score."""
+    """A model, and the homes that it may score."""
 
-    train: Weeks
     held_out: Indices  # also the homes that gave no answer, and are most like these
 
     @abstractmethod
@@ -67,14 +66,26 @@ def split(weeks: Weeks, answers: Floats, seed: int) -> Iterator[tuple[Weeks, Ind
     """Yield each stratified fold's training weeks and held-out homes."""
     homes, days = weeks.homes, weeks.typical_days()
     is_silent = np.isnan(answers[homes])
-    answered, silent = homes[~is_silent], homes[is_silent]
-    # A model remembers the homes that it saw, so a copy of one's readings would be told that
-    # home's answer. Each silent home is therefore held out together with the one most like it.
-    nearest = pairwise_distances_argmin(days, days[~is_silent])[is_silent]
+    nearest = homes[~is_silent][most_alike(days, days[~is_silent])]
+    for train, test in answered_folds(homes, answers, seed):
+        yield weeks.only(train), np.r_[test, homes[is_silent & np.isin(nearest, test)]]
+
+
+def answered_folds(homes: Indices, answers: Floats, seed: int) -> Iterator[tuple[Indices, Indices]]:
+    """Yield each stratified fold's training and held-out homes, among those that answered."""
+    answered = homes[~np.isnan(answers[homes])]
     splits = StratifiedKFold(FOLDS, shuffle=True, random_state=seed)
     for train, test in splits.split(answered, answers[answered]):
         sample = sample_by_class(answered[train], answers, MAX_TRAINING_HOMES_PER_CLASS, seed)
-        yield weeks.only(sample), np.r_[answered[test], silent[np.isin(nearest, test)]]
+        yield sample, answered[test]
+
+
+def most_alike(days: Floats, answered_days: Floats) -> Indices:
+    """Return the place of the home that answered with which each other home is held out.
+
+    A model remembers the homes that it saw, so a copy of one's readings would be told its answer.
+    """
+    return pairwise_distances_argmin(days, answered_days)
 
 
 def sample_by_class(homes: Indices, answers: Floats, most: int, seed: int) -> Indices:
@@ -83,9 +94,9 @@ def sample_by_class(homes: Indices, answers: Floats, most: int, seed: int) -> In
     return np.concatenate([homes[answers[homes] == answer][:most] for answer in (0, 1)])
 
 
-def labels_and_weights(train: Weeks, answers: Floats) -> tuple[Indices, Floats]:
-    """Return each week's answer and weight. Each home counts once, and each answer half."""
-    says_yes = answers[train.home].astype(np.intp)
-    weight = 1 / np.bincount(train.home)[train.home]
+def labels_and_weights(home: Indices, answers: Floats) -> tuple[Indices, Floats]:
+    """Return each row's answer and weight. Each home counts once, and each answer half."""
+    says_yes = answers[home].astype(np.intp)
+    weight = 1 / np.bincount(home)[home]
     weight /= np.bincount(says_yes, weight)[says_yes]
     return says_yes, weight * len(weight) / 2

@@ -38,6 +38,7 @@ class Ensemble(nn.Module):
 
 @dataclass(frozen=True)
 class NetworkFold(Fold):
+    train: Weeks
     network: Ensemble
 
     def votes(self, kwh: Curves) -> Floats:
@@ -93,7 +94,9 @@ def train_networks(
     folds, reports = [], iter(equal_parts(progress, FOLDS * size))
     for known, held_out in split(weeks, answers, training.seed):
         sample = _at_most(known, MAX_TRAINING_WEEKS, training.seed)
-        targets = (torch.from_numpy(each).float() for each in labels_and_weights(sample, answers))
+        targets = (
+            torch.from_numpy(each).float() for each in labels_and_weights(sample.home, answers)
+        )
         tensors = [channels(sample.kwh), *targets]
         members = [
             train(
@@ -108,7 +111,7 @@ def train_networks(
             )
             for member in range(size)
         ]
-        folds.append(NetworkFold(sample, held_out, Ensemble(members)))
+        folds.append(NetworkFold(held_out, sample, Ensemble(members)))
     return CrossFit(weeks, answers, folds)
 
 

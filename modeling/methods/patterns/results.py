@@ -1,4 +1,4 @@
-"""What is kept of a fit: plain numbers, and no model."""
+"""What is kept of a fit: plain numbers."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

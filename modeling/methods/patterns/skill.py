@@ -20,8 +20,7 @@ def skill_of(says_yes: Flags, scores: Floats, *, questions_tried: int) -> Skill:
     """Score out-of-fold predictions by their AUC, and test it against chance."""
     yes, no = int(says_yes.sum()), int((~says_yes).sum())
     auc = float(roc_auc_score(says_yes, scores))
-    null_error = ERROR_INFLATION * np.sqrt((yes + no + 1) / (12 * yes * no))
-    p = min(1.0, questions_tried * float(stats.norm.sf((auc - 0.5) / null_error)))
+    p = min(1.0, questions_tried * float(stats.norm.sf((auc - 0.5) / _null_error(yes, no))))
     margin = _margin(_placements(says_yes, scores))
     return Skill(
         yes,
@@ -33,6 +32,12 @@ def skill_of(says_yes: Flags, scores: Floats, *, questions_tried: int) -> Skill:
         p=p,
         beats_chance=auc >= MIN_AUC and p < ALPHA,
     )
+
+
+def auc_to_beat_chance(skill: Skill, *, questions_tried: int) -> float:
+    """Return the least AUC that would beat chance on these homes. With few, it is above 1."""
+    errors = float(stats.norm.isf(ALPHA / questions_tried))
+    return max(MIN_AUC, 0.5 + errors * _null_error(skill.yes_homes, skill.no_homes))
 
 
 def gain_interval(says_yes: Flags, scores: Floats, others: Floats) -> Interval:
@@ -49,19 +54,28 @@ def share_interval(share: float, homes: int) -> Interval:
     return float(low), float(high)
 
 
-def is_sure(scores: Floats, answers: Floats) -> Flags:
-    """Say for each home whether its calibrated score is right at least three times in four.
+def calibration_of(says_yes: Flags, scores: Floats) -> Floats:
+    """Return the slope and intercept of Platt's calibration, on the homes that answered."""
+    fit = LogisticRegression().fit(_logits(scores)[:, None], says_yes)
+    return np.r_[fit.coef_[0], fit.intercept_]
 
-    The calibration is Platt's, on the homes that answered. The models weigh both answers alike, so
-    a common answer alone never makes a guess.
+
+def is_sure(scores: Floats, calibration: Floats) -> Flags:
+    """Say for each score whether, once calibrated, it is right at least three times in four.
+
+    The models weigh both answers alike, so a common answer alone never makes a guess.
     """
-    logits = special.logit(np.nan_to_num(scores, nan=0.5).clip(0.01, 0.99))[:, None]
-    known = ~np.isnan(scores + answers)
-    chance_of_yes = (
-        LogisticRegression().fit(logits[known], answers[known]).predict_proba(logits)[:, 1]
-    )
+    chance_of_yes = special.expit(np.polyval(calibration, _logits(scores)))
     is_sure_of_yes = (scores >= 0.5) & (chance_of_yes >= MIN_CONFIDENCE)
     return is_sure_of_yes | ((scores < 0.5) & (1 - chance_of_yes >= MIN_CONFIDENCE))
+
+
+def _logits(scores: Floats) -> Floats:
+    return special.logit(scores.clip(0.01, 0.99))
+
+
+def _null_error(yes: int, no: int) -> float:
+    return float(ERROR_INFLATION * np.sqrt((yes + no + 1) / (12 * yes * no)))
 
 
 def _placements(says_yes: Flags, scores: Floats) -> list[Floats]:

@@ -6,14 +6,20 @@ import pytest
 
 from modeling.methods.patterns.explainers import by_lime, by_shap
 from modeling.methods.patterns.features import features
-from modeling.methods.patterns.fitting import fit_patterns, train_and_score
+from modeling.methods.patterns.fitting import Learner, fit_patterns
+from modeling.methods.patterns.folds import split
 from modeling.methods.patterns.forest import Forests
+from modeling.methods.patterns.guessing import Answered, Guesser, guesses_of
 from modeling.methods.patterns.quality import best_first, mirrored, stability
 from modeling.methods.patterns.results import Quality
 from modeling.methods.patterns.salience import salient_stretches
-from modeling.methods.patterns.skill import is_sure, skill_of
+from modeling.methods.patterns.skill import calibration_of, is_sure, skill_of
 from modeling.methods.patterns.weeks import Weeks
 from tests.support import planted_days
+
+
+def small_forests(weeks, answers):
+    return next(Forests.growing(weeks, features(weeks.kwh), answers, seed=0))
 
 
 @pytest.fixture(scope="module")
@@ -21,23 +27,41 @@ def fit():
     kwh, answers = planted_days.town()
     kwh[0, 3] = np.nan
     weeks, said = planted_days.weeks_of(kwh), answers.cooks.mask(np.arange(48) >= 40)
-    fit = Forests.plant(weeks, features(weeks.kwh), said.to_numpy(), seed=0)
-    fit.grow(30)
-    return fit
+    return small_forests(weeks, said.to_numpy())
 
 
 def test_every_home_is_judged_once_by_a_forest_that_saw_none_of_its_weeks(fit):
     assert sorted(np.concatenate([fold.held_out for fold in fit.folds])) == list(range(48))
-    for fold in fit.folds:
-        assert set(fold.train.home) == set(range(40)) - set(fold.held_out)
+    for fold, (train, _) in zip(fit.folds, split(fit.weeks, fit.answers, 0), strict=True):
+        assert set(train.home) == set(range(40)) - set(fold.held_out)
 
 
 def test_a_curve_that_merely_identifies_its_home_predicts_nothing():
     rng = np.random.default_rng(0)
     fingerprints = rng.random((200, 1, 48)).repeat(planted_days.DAYS, axis=1)
     weeks = planted_days.weeks_of(fingerprints)
-    fit = Forests.plant(weeks, features(weeks.kwh), np.arange(200) % 2.0, seed=0)
-    assert train_and_score(fit, questions_tried=1).auc == pytest.approx(0.5, abs=0.12)
+    answers = np.arange(200) % 2.0
+    attempt = Learner(weeks).attempt(answers)
+    by_forests = skill_of(
+        answers == 1, small_forests(weeks, answers).scores(weeks.homes), questions_tried=1
+    )
+    assert [attempt.skill.auc, by_forests.auc] == pytest.approx([0.5, 0.5], abs=0.12)
+    assert (attempt.forests, attempt.skill.homes) == (None, 200)
+
+
+def test_stored_forests_guess_as_the_fit_did_and_never_for_a_home_that_they_saw(fit):
+    guesser = Guesser.unpack(Guesser.of(fit, "shap", 0).pack())
+    at_the_fit = guesses_of(fit, Answered.of(fit), "shap", 0, lambda share: None)
+    expected = {each.home: each for each in at_the_fit}
+    places = np.r_[np.arange(40), np.full(8, -1)]
+    assert {each.home: each for each in guesser.guesses(fit.weeks, places)} == expected
+    assert guesser.guesses(fit.weeks.only([47]), places) == [expected[47]]
+
+    # A home whose readings have changed keeps its fold, whichever home it is now most like.
+    home, other = fit.folds[0].held_out[0], fit.folds[1].held_out[0]
+    moved = Weeks(fit.weeks.only([other]).kwh, np.array([home, home]))
+    (guess,) = guesser.guesses(moved, places)
+    assert guess.score == round(fit.folds[0].votes(moved.kwh).mean(), 4)
 
 
 def test_a_copy_of_a_homes_readings_is_not_told_that_homes_answer():
@@ -45,8 +69,7 @@ def test_a_copy_of_a_homes_readings_is_not_told_that_homes_answer():
     fingerprints = rng.random((60, 1, 48)).repeat(planted_days.DAYS, axis=1)
     weeks = planted_days.weeks_of(np.r_[fingerprints, rng.permutation(fingerprints)])
     answers = np.r_[np.arange(60) % 2, np.full(60, np.nan)]
-    fit = Forests.plant(weeks, features(weeks.kwh), answers, seed=0)
-    fit.grow(10)
+    fit = small_forests(weeks, answers)
     out_of_fold, copies = fit.scores(weeks.homes).reshape(2, -1)
     assert sorted(copies) == sorted(out_of_fold)
 
@@ -54,7 +77,7 @@ def test_a_copy_of_a_homes_readings_is_not_told_that_homes_answer():
 def test_shap_adds_up_to_each_vote_and_gives_a_missing_day_nothing(fit):
     fold, kwh = fit.folds[0], fit.weeks.kwh[:10]
     added = by_shap(fold, kwh, np.random.default_rng(0))
-    base = np.mean([tree.tree_.value[0, 0, 1] for tree in fold.forest.estimators_])
+    base = fold.trees.nodes["yes"][:, 0].mean()
     np.testing.assert_allclose(base + added.sum(axis=(1, 2)), fold.votes(kwh), atol=1e-5)
     assert added[np.isnan(kwh)].tolist() == [0] * 24
 
@@ -147,11 +170,12 @@ def test_the_scores_of_a_small_example():
 def test_a_guess_needs_a_score_at_which_most_homes_were_guessed_right():
     rng = np.random.default_rng(0)
     scores = rng.uniform(0.02, 0.98, 4000)
-    answers = np.r_[rng.random(4000) < scores, np.full(5, np.nan)]
-    sure = is_sure(np.r_[scores, 0.1, 0.35, 0.65, 0.9, np.nan], answers)
-    assert sure[-5:].tolist() == [True, False, False, True, False]
+    calibration = calibration_of(rng.random(4000) < scores, scores)
+    assert is_sure(np.array([0.1, 0.35, 0.65, 0.9]), calibration).tolist() == [1, 0, 0, 1]
 
 
 def test_a_common_answer_alone_makes_no_guess_of_the_rare_one():
     scores = np.linspace(0.2, 0.8, 1000)
-    assert not is_sure(scores, (np.arange(1000) % 10 == 0).astype(float))[scores >= 0.5].any()
+    assert not is_sure(scores, calibration_of(np.arange(1000) % 10 == 0, scores))[
+        scores >= 0.5
+    ].any()

@@ -39,7 +39,7 @@ def auc_of(fit):
 
 def test_a_network_learns_dinners_but_not_cats_on_the_forests_folds(trained):
     fit = trained(seed=4)
-    forests = Forests.plant(WEEKS, features(WEEKS.kwh), COOKS, seed=4)
+    forests = next(Forests.growing(WEEKS, features(WEEKS.kwh), COOKS, seed=4))
     for ours, theirs in zip(fit.folds, forests.folds, strict=True):
         assert ours.held_out.tolist() == theirs.held_out.tolist()
         assert not set(ours.held_out) & set(ours.train.home)
