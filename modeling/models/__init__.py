@@ -3,7 +3,7 @@ from modeling.models.fit import Fit, Publication
 from modeling.models.forecasts import Backtest, NetworkRun
 from modeling.models.groups import Grouping, Membership
 from modeling.models.networks import ComparedQuestion, ModelComparison, ServingNetwork
-from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess
+from modeling.models.patterns import Guess, Pattern, PatternRun, ShownGuess, StoredForests
 from modeling.models.representativeness import SampleCheck
 from modeling.models.savings import ListedMeter, SavingsList
 from modeling.models.surveys import SurveyColumn, SurveyUpload
@@ -30,6 +30,7 @@ __all__ = [
     "ServingNetwork",
     "ShownGuess",
     "Snapshot",
+    "StoredForests",
     "SurveyColumn",
     "SurveyUpload",
 ]

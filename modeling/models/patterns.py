@@ -19,8 +19,14 @@ MAX_PROFILE_CHANGE = 0.05
 class PatternRun(models.Model):
     """The newest refit of the daily patterns that ran to its end."""
 
-    revision = models.CharField(max_length=64)  # of the questions and answers that it saw
+    # What the newest refit of all questions saw. One of a few questions leaves these as they are.
+    revision = models.CharField(max_length=64)  # of the questions and answers
     usage_revision = models.CharField(max_length=64)  # of the homes and readings
+    sizes = models.JSONField(default=dict)  # how many of each there were
+    all_fitted_at = models.DateTimeField(null=True)
+
+    last_answer = models.PositiveBigIntegerField(default=0)  # the newest event's primary key
+    answers_to_go = models.JSONField(default=dict)  # by key: how many more bring a question's refit
     guessable = models.JSONField()  # the keys of the questions that were marked then
     homes = models.PositiveIntegerField()  # with enough weeks by the hour
     started_at = models.DateTimeField()
@@ -31,7 +37,7 @@ class PatternRun(models.Model):
 
 
 class Pattern(models.Model):
-    """How well load curves predict the answer to one question. Its forests are not kept."""
+    """How well load curves predict the answer to one question."""
 
     question = models.OneToOneField(Question, models.CASCADE, related_name="pattern")
     last_day = models.DateField()
@@ -39,6 +45,7 @@ class Pattern(models.Model):
     has_guesses = models.BooleanField()
     scores = models.JSONField()
     explainers = models.JSONField()
+    usage_revision = models.CharField(max_length=64, blank=True)  # when homes last got guesses
 
     def __str__(self) -> str:
         return f"Pattern of question {self.question_id}"
@@ -59,6 +66,21 @@ class Pattern(models.Model):
     def qualities(self) -> list[Quality]:
         """Return each explainer's scores, with the one that is used first."""
         return cattrs.structure(self.explainers, list[Quality])
+
+
+class StoredForests(models.Model):
+    """The forests of a question that may be guessed, as plain numbers.
+
+    They hold the average day and the answer of each home that taught them, so they are personal.
+    """
+
+    pattern = models.OneToOneField(Pattern, models.CASCADE, related_name="forests")
+    homes = models.JSONField()  # their `lasting_names`, in the order of the arrays
+    arrays = models.BinaryField()  # a packed `Guesser`
+    largest_day = models.FloatField()  # kWh, above which a meter is no home's
+
+    def __str__(self) -> str:
+        return f"Forests of pattern {self.pattern_id}"
 
 
 class Guess(models.Model):

@@ -12,13 +12,14 @@ from jobs.registry import Schedule, job
 from modeling import neural
 from modeling.models import ModelComparison
 from modeling.networks import queries
+from modeling.patterns.fitting import Refit
 
 
 @job(_("Compare the forest with neural networks"), Lane.ANALYSES)
-def compare_models(progress: Progress, pk: int) -> None:
+def compare_models(progress: Progress, pk: int, refit: Refit | None = None) -> None:
     from modeling.networks import training  # here, so that no web process loads PyTorch
 
-    training.run_comparison(ModelComparison.objects.get(pk=pk), progress)
+    training.run_comparison(ModelComparison.objects.get(pk=pk), progress, refit)
 
 
 def _is_due(now: datetime) -> bool:

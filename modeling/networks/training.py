@@ -12,15 +12,20 @@ from modeling.methods.patterns.results import Model, Prediction
 from modeling.models import ComparedQuestion, ModelComparison, Pattern, ServingNetwork
 from modeling.networks import queries
 from modeling.patterns import guesses
+from modeling.patterns.fitting import Refit
 from modeling.patterns.training_data import Curves, newest_curves
 from questions.queries import yes_no_questions
 
 READING = 0.01  # of the work
 
 
-def run_comparison(comparison: ModelComparison, progress: Progress) -> None:
-    """Compare the models on each of its questions, and store each result as it comes."""
-    if (curves := newest_curves(part_of(progress, 0, READING))) is None:
+def run_comparison(comparison: ModelComparison, progress: Progress, refit: Refit | None) -> None:
+    """Compare the models on each of its questions, and store each result as it comes.
+
+    A refit that has just been made with the same seed lends its curves and forests.
+    """
+    curves = refit.curves if refit else newest_curves(part_of(progress, 0, READING))
+    if curves is None:
         return
     asked = list(yes_no_questions().order_by("pk"))
     answers = curves.answers_to(asked)
@@ -33,6 +38,7 @@ def run_comparison(comparison: ModelComparison, progress: Progress) -> None:
             answers[question.key].to_numpy(float),
             comparison.training,
             questions_tried=len(answers.columns),
+            forest=refit.attempts.get(question.key) if refit else None,
             progress=report,
         )
         results = cattrs.unstructure(found.scores)

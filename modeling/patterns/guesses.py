@@ -1,13 +1,13 @@
 """Storing each household's guess: a serving network's where it has one, or else the forest's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 
 from django.db.models import QuerySet
 
 from households.queries import participants
 from modeling.methods.patterns.results import Prediction
-from modeling.models import Guess, Pattern, PatternRun
+from modeling.models import Guess, Pattern
 from modeling.patterns.training_data import Curves, read_curves
 from questions.models import Question
 
@@ -38,36 +38,47 @@ def rows(
 
 def store(pattern: Pattern, guesses: Iterable[Guess]) -> None:
     """Add these guesses to a pattern. A household's last one replaces its others."""
-    newest = {each.household_id: each for each in [*pattern.guesses.all(), *guesses]}
-    kept = [newest[pk] for pk in participants().values_list("pk", flat=True) if pk in newest]
-    pattern.guesses.all().delete()
-    for guess in kept:
+    taking_part = set(participants().values_list("pk", flat=True))
+    newest = {each.household_id: each for each in guesses if each.household_id in taking_part}
+    stored = pattern.guesses.values_list("pk", "household")
+    delete([pk for pk, home in stored if home in newest or home not in taking_part])
+    for guess in newest.values():
         guess.pk, guess.pattern = None, pattern
-    Guess.objects.bulk_create(kept, BATCH)
+    Guess.objects.bulk_create(newest.values(), BATCH)
+
+
+def outdated(guesses: QuerySet[Guess], curves: Curves) -> list[int]:
+    """Return the primary keys of the guesses that were made from other readings than these."""
+    days = curves.typical_days
+    return [
+        each.pk
+        for each in guesses.only("pattern", "household", "typical_day")
+        if each.household_id not in days or not each.is_about(days[each.household_id])
+    ]
+
+
+def delete(pks: Sequence[int]) -> None:
+    for first in range(0, len(pks), BATCH):
+        Guess.objects.filter(pk__in=pks[first : first + BATCH]).delete()
 
 
 def drop_outdated(newest: Curves) -> None:
     """Delete the networks' guesses that are old, or whose readings have since been changed."""
     by_network().filter(network_last_day__lt=newest.last_day - MOST_DAYS_BEHIND).delete()
     for day in by_network().dates("network_last_day", "day"):
-        theirs = by_network().filter(network_last_day=day).only("household", "typical_day")
         is_newest = day == newest.last_day
         curves = newest if is_newest else read_curves(newest.households, day, lambda share: None)
-        days = curves.typical_days
-        changed = [
-            each.pk
-            for each in theirs
-            if each.household_id not in days or not each.is_about(days[each.household_id])
-        ]
-        for first in range(0, len(changed), BATCH):
-            Guess.objects.filter(pk__in=changed[first : first + BATCH]).delete()
+        delete(outdated(by_network().filter(network_last_day=day), curves))
 
 
 def return_to_forest(question: Question) -> None:
-    """Delete a network's guesses about a question, and have the forest make its own at once."""
+    """Delete a network's guesses about a question, so that its homes get the forest's."""
     deleted, _kinds = by_network().filter(pattern__question=question).delete()
     if deleted:
         pattern = Pattern.objects.get(question=question)
         pattern.beats_chance = pattern.skill.beats_chance
-        pattern.save(update_fields=["beats_chance"])
-        PatternRun.objects.update(guessable=[])
+        pattern.has_guesses &= pattern.beats_chance
+        pattern.usage_revision = ""
+        pattern.save(update_fields=["beats_chance", "has_guesses", "usage_revision"])
+        if not pattern.has_guesses:
+            pattern.guesses.all().delete()

@@ -1,22 +1,16 @@
-"""Reading the stored daily patterns, and deciding when they are refitted."""
+"""Reading the stored daily patterns."""
 
 from dataclasses import asdict
-from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Max, QuerySet
 
 from households.admission.queries import admitted
-from jobs.registry import Rest
-from modeling.fits.queries import digest, usage_revision
+from modeling.fits.queries import digest
 from modeling.methods.patterns.results import Quality
-from modeling.models import Pattern, PatternRun, ShownGuess
+from modeling.models import Guess, Pattern, PatternRun, ShownGuess
 from questions.models import AnswerEvent
 from questions.queries import count_per_question, guessable_questions, yes_no_questions
-
-# A home with new readings is waiting for its guess.
-REST_BEFORE_READINGS = Rest(times=0.5, at_least=timedelta(seconds=20))
-REST_BEFORE_ANSWERS = Rest(times=4, at_least=timedelta(seconds=20))
 
 
 def revision() -> str:
@@ -34,20 +28,6 @@ def has_untried_guessable() -> bool:
     """Say whether a moderator has allowed guesses about a question since the last refit."""
     run = PatternRun.objects.last()
     return bool(set(guessable_keys()).difference(run.guessable if run else []))
-
-
-def is_due(*, now: datetime) -> bool:
-    """Say whether a refit should start.
-
-    It does at once for a moderator's decision. Answers never stop, so new data waits for a rest.
-    """
-    run = PatternRun.objects.last()
-    if run is None or run.guessable != guessable_keys():
-        return True
-    has_new_readings = run.usage_revision != usage_revision()
-    rest = REST_BEFORE_READINGS if has_new_readings else REST_BEFORE_ANSWERS
-    has_rested = now >= rest.ends(run.started_at, run.finished_at)
-    return has_rested and (has_new_readings or run.revision != revision())
 
 
 def patterns() -> list[Pattern]:
@@ -68,6 +48,11 @@ def shown_patterns() -> QuerySet[Pattern]:
     return Pattern.objects.filter(question__in=guessable_questions(), beats_chance=True)
 
 
+def without_their_forests() -> QuerySet[Pattern]:
+    """Return the shown patterns whose forests would guess, had they not been discarded."""
+    return shown_patterns().filter(scores__beats_chance=True, forests=None)
+
+
 def summary(pattern: Pattern) -> dict[str, Any]:
     """Return a pattern's scores for the command, API and export. None is about one home."""
     return {
@@ -86,5 +71,5 @@ def explainer_summary(quality: Quality) -> dict[str, Any]:
 
 def page_revision() -> str:
     """Return a digest that changes when an open page about patterns goes out of date."""
-    newest = [rows.objects.aggregate(Max("pk")) for rows in (Pattern, PatternRun)]
+    newest = [rows.objects.aggregate(Max("pk")) for rows in (Pattern, PatternRun, Guess)]
     return digest(map(str, [newest, guessable_keys()]))

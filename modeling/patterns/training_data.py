@@ -50,8 +50,16 @@ class Curves:
     @cached_property
     def scored(self) -> Weeks:
         """Return the weeks of the households that may get a guess, admitted or not."""
-        largest = MAX_TIMES_MEDIAN * np.median(self.training.typical_days().sum(axis=1))
-        alike = self.weeks.homes[self.weeks.typical_days().sum(axis=1) <= largest]
+        return self.up_to(self.largest_day)
+
+    @cached_property
+    def largest_day(self) -> float:
+        """Return the kWh a day above which a home that models do not train on gets no guess."""
+        return float(MAX_TIMES_MEDIAN * np.median(self.training.typical_days().sum(axis=1)))
+
+    def up_to(self, largest_day: float) -> Weeks:
+        """Return the weeks of the training homes, and of the others that use no more than this."""
+        alike = self.weeks.homes[self.weeks.typical_days().sum(axis=1) <= largest_day]
         return self.weeks.only(np.union1d(self.training.homes, alike))
 
     @cached_property

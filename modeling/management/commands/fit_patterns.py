@@ -51,9 +51,9 @@ class Command(StudyCommand):
         keys = given.pop("question", [])
         comparison = _checked(ModelComparison(seed=seed, **given)) if compare else None
         with self.progress("Fitting") as progress:
-            run = fitting.refit(seed=seed, progress=progress)
+            refit = fitting.refit(seed=seed, keep_forests=compare, progress=progress)
         patterns = queries.patterns()
-        compared = self._compare(comparison, keys, patterns) if comparison else {}
+        compared = self._compare(comparison, keys, patterns, refit) if comparison else {}
 
         lines, summaries = [], []
         for pattern in patterns:
@@ -61,10 +61,14 @@ class Command(StudyCommand):
             lines += [_line(pattern), *(_lines_of_networks(found) if found else [])]
             models = {"models": _aucs(pattern, found)} if compare else {}
             summaries.append(queries.summary(pattern) | models)
-        self.report(summaries, "\n".join(lines) or _why_none(run), as_json=options["json"])
+        self.report(summaries, "\n".join(lines) or _why_none(refit.run), as_json=options["json"])
 
     def _compare(
-        self, comparison: ModelComparison, keys: list[str], patterns: list[Pattern]
+        self,
+        comparison: ModelComparison,
+        keys: list[str],
+        patterns: list[Pattern],
+        refit: fitting.Refit,
     ) -> dict[int, ComparedQuestion]:
         tried = [pattern.question.key for pattern in patterns]
         if unknown := [key for key in keys if key not in tried]:
@@ -78,7 +82,7 @@ class Command(StudyCommand):
             )
             self.stderr.write(note, style_func=str)
         with self.progress("Training networks") as progress:
-            run_here(compare_models, comparison, progress)
+            run_here(compare_models, comparison, progress, refit=refit)
         if comparison.job.status != Status.DONE:
             raise CommandError("The comparison did not finish.")
         return comparison.questions.in_bulk(field_name="question_id")

@@ -14,7 +14,7 @@ from jobs.models import Job
 from jobs.operations import enqueue_if_due
 from modeling.models import ComparedQuestion, Guess, ModelComparison, Pattern, ServingNetwork
 from modeling.networks.tasks import train_serving_networks
-from modeling.patterns import fitting, queries
+from modeling.patterns import fitting, staleness
 from modeling.surveys.operations import store_answers
 from questions.models import Question
 from tests.support import planted_days
@@ -32,7 +32,7 @@ def town(neural, monkeypatch):
     from modeling.methods.networks import classifiers
 
     monkeypatch.setattr(classifiers, "inception_time", classifiers.cnn)
-    monkeypatch.setattr("modeling.methods.patterns.fitting.TREES", 31)
+    monkeypatch.setattr("modeling.methods.patterns.forest.TREES", 31)
     monkeypatch.setattr("modeling.methods.patterns.explainers.LIME_SAMPLES", 20)
     monkeypatch.setattr("modeling.methods.patterns.networks.SHAP_BASELINES", 2)
     monkeypatch.setattr("modeling.methods.patterns.comparing.ASSESSED_PER_CLASS", 8)
@@ -48,8 +48,10 @@ def blind_forest(monkeypatch):
 
 
 def test_the_command_adds_each_models_auc_and_the_page_and_api_have_the_tables(
-    town, command, client, analyst
+    town, command, client, analyst, monkeypatch
 ):
+    monkeypatch.setattr("modeling.networks.training.newest_curves", None)  # the refit lends them
+    monkeypatch.setattr("modeling.methods.patterns.comparing.Learner", None)
     options = ["--compare", "--question", "cooks", "--epochs", 1, "--json"]
     cooks, cat = json.loads(command("fit_patterns", *options))
     assert (cooks["auc"], cooks["models"]["forest"], cooks["models"]["cnn"]) == (1, 1, 1)
@@ -108,7 +110,7 @@ def test_a_better_network_serves_until_it_falls_behind(town, blind_forest, clien
     ServingNetwork.objects.update(trained_at=timezone.now() - timedelta(8))
     assert train_if_due() == 1
     assert "so the forest serves again" in text_of(client.get(reverse("networks")))
-    assert (day_of(cook).lack, queries.is_due(now=timezone.now())) == ("preparing", True)
+    assert (day_of(cook).lack, staleness.is_due(now=timezone.now())) == ("no_model", False)
 
 
 def test_a_comparison_runs_alone_and_can_be_cancelled(town, client, analyst, work):

@@ -12,9 +12,9 @@ from households.models import Household
 from jobs.models import Job
 from jobs.operations import cancel
 from jobs.tasks import watch
-from modeling.models import Guess, Pattern, PatternRun
-from modeling.patterns import fitting, queries, training_data
+from modeling.models import Guess, Pattern, PatternRun, StoredForests
 from modeling.patterns import operations as patterns
+from modeling.patterns import queries, training_data
 from questions.answering import operations as answering
 from questions.models import Question
 from questions.moderation import operations as moderation
@@ -74,13 +74,14 @@ def test_from_the_command_to_every_page(command, client, api, household, tmp_pat
     assert json.loads(ZipFile(tmp_path / "study.zip").read("results/patterns.json")) == found
 
 
-def test_no_guess_is_stored_about_a_question_that_is_not_allowed(command):
+def test_no_guess_is_stored_about_a_question_that_is_not_allowed(command, small_forests):
     planted_days.load(homes=32)
     Question.objects.filter(key="cat").update(restates_usage=True)
     assert command("fit_patterns") == (
         "cooks: AUC 1.00 on 32 homes, beats chance; a moderator can allow it on the Guesses page\n"
     )
     assert not Guess.objects.exists()
+    assert not StoredForests.objects.exists()
 
 
 def test_a_question_needs_fifteen_homes_with_curves_on_each_side(command):
@@ -100,7 +101,7 @@ def self_registered(kwh, **period):
     return home
 
 
-def test_homes_that_are_not_admitted_get_guesses_and_teach_nothing(command):
+def test_homes_that_are_not_admitted_get_guesses_and_teach_nothing(command, small_forests):
     planted_days.load(homes=30)
     Question.objects.filter(key="cat").update(restates_usage=True)
     cooks = Question.objects.get(key="cooks")
@@ -171,28 +172,6 @@ def test_neither_a_reaction_nor_an_answer_after_seeing_the_guess_teaches(db):
     answers = training_data.unprompted_answers([home.pk for home in homes], [question])
     np.testing.assert_equal(answers[question.key].to_numpy(), [1, np.nan, np.nan])
     assert queries.revision() == revision
-
-
-def test_new_answers_wait_for_a_rest_and_a_moderators_decision_does_not(household):
-    question = QuestionFactory()
-    assert queries.is_due(now=NOW)
-    ended = fitting.refit().finished_at
-    assert not queries.is_due(now=ended + HOUR)
-
-    answering.answer(household, question, "1", now=NOW)
-    assert [queries.is_due(now=ended + wait) for wait in (timedelta(), HOUR)] == [False, True]
-    moderation.allow_guesses(question, by=UserFactory(), now=NOW)
-    assert queries.is_due(now=ended)
-
-
-def test_new_readings_wait_less_than_new_answers(household):
-    question = QuestionFactory()
-    ended = fitting.refit().finished_at
-    PatternRun.objects.update(started_at=ended - HOUR)
-    answering.answer(household, question, "1", now=NOW)
-    assert not queries.is_due(now=ended + HOUR)
-    planted_days.move_in(household)
-    assert queries.is_due(now=ended + HOUR)
 
 
 def test_the_schedule_queues_one_long_job_and_respects_a_cancellation(db):
