@@ -18,7 +18,7 @@ from modeling.patterns import fitting, staleness
 from modeling.surveys.operations import store_answers
 from questions.models import Question
 from tests.support import planted_days
-from tests.support.factories import LAST_DAY
+from tests.support.factories import LAST_DAY, NOW
 from tests.support.pages import text_of
 
 pytestmark = pytest.mark.usefixtures("no_seeds", "open_study")
@@ -110,7 +110,7 @@ def test_a_better_network_serves_until_it_falls_behind(town, blind_forest, clien
     ServingNetwork.objects.update(trained_at=timezone.now() - timedelta(8))
     assert train_if_due() == 1
     assert "so the forest serves again" in text_of(client.get(reverse("networks")))
-    assert (day_of(cook).lack, staleness.is_due(now=timezone.now())) == ("no_model", False)
+    assert (day_of(cook).lack, staleness.is_due(now=NOW)) == ("no_model", False)
 
 
 def test_a_comparison_runs_alone_and_can_be_cancelled(town, client, analyst, work):
