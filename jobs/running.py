@@ -26,7 +26,7 @@ class Cancelled(Exception):
     pass
 
 
-def execute(job: Job, watch: Progress = lambda share: None) -> None:
+def execute(job: Job, watch: Progress = lambda share: None, **at_hand: object) -> None:
     """Run a claimed job and record how it ended. If that fails, it is recovered as lost."""
 
     def progress(share: float) -> None:
@@ -38,7 +38,7 @@ def execute(job: Job, watch: Progress = lambda share: None) -> None:
         # What a job stores must not depend on the language of whoever started it.
         with _heartbeat(job), translation.override(settings.LANGUAGE_CODE):
             progress(0)
-            registry.kinds()[job.kind].run(progress, **job.arguments)
+            registry.kinds()[job.kind].run(progress, **job.arguments, **at_hand)
     except Cancelled:
         operations.finish(job, Status.CANCELLED, now=timezone.now())
     except Exception as error:
@@ -51,15 +51,18 @@ def execute(job: Job, watch: Progress = lambda share: None) -> None:
         logger.info("Job %s (%s) was done in %.1f s", job.pk, job.kind, seconds)
 
 
-def run_here(kind: JobKind, record: JobRecord, watch: Progress) -> None:
-    """Save the record and do its work now. If this process is killed, the job is marked failed."""
+def run_here(kind: JobKind, record: JobRecord, watch: Progress, **at_hand: object) -> None:
+    """Save the record and do its work now. If this process is killed, the job is marked failed.
+
+    The job also gets what is `at_hand`, which it would otherwise compute again.
+    """
     operations.recover_lost(now=timezone.now())
     with transaction.atomic():  # so that no worker ever sees it queued
         operations.enqueue_for(kind, record, max_attempts=1)
         operations.claim(record.job_id, worker=THIS_WORKER, now=timezone.now())
     job = Job.objects.get(pk=record.job_id)
     try:
-        execute(job, watch)
+        execute(job, watch, **at_hand)
     except KeyboardInterrupt:
         operations.finish(job, Status.CANCELLED, now=timezone.now())
     record.refresh_from_db()

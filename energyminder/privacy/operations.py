@@ -23,6 +23,7 @@ from meters.models import Meter, Occupancy
 from meters.queries import claimed
 from modeling.analyses import snapshots
 from modeling.fits import publishing
+from modeling.patterns import stored_forests
 from modeling.savings.operations import forget_listed
 from trials.mailings.operations import forget_meter
 
@@ -90,6 +91,7 @@ def discard_copies(*, now: datetime) -> None:
     """
     snapshots.empty_snapshots_of_erased_households()
     publishing.forget_erased_homes()
+    stored_forests.discard_unusable()
     storage.discard_unavailable(now=now)
     mailings.discard_unavailable(now=now)
     _empty_the_journal()

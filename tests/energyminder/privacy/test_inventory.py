@@ -38,7 +38,12 @@ NEVER_A_HOUSEHOLDS = {
     ("meters.CircuitDay", "source__owner"),
 }
 # Tables that list households without a foreign key, and are seen to by `copies.discard`.
-COPIES = {"modeling.Snapshot", "modeling.Publication", "energyminder.Export"}
+COPIES = {
+    "modeling.Snapshot",
+    "modeling.Publication",
+    "modeling.StoredForests",
+    "energyminder.Export",
+}
 
 
 def links_to(owner, path="", cascading_only=False):
