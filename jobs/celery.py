@@ -18,10 +18,6 @@ app = Celery("energyminder", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
-def has_broker() -> bool:
-    return not settings.CELERY_BROKER_URL.startswith("memory")
-
-
 def send(job: Job) -> None:
     """Tell the lane's workers of a job. If the broker is down, their next poll finds it."""
     try:

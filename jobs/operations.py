@@ -4,16 +4,20 @@ import uuid
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from jobs import celery
 from jobs.models import UNFINISHED, Job, JobRecord, Lane, Status, Worker
 from jobs.registry import JobKind, Rest
 
 LOST_AFTER = timedelta(seconds=30)
 REST_AFTER_FAILURE = Rest(at_least=timedelta(minutes=5))
 KEPT_FOR = timedelta(days=7)
+
+
+def has_broker() -> bool:
+    return not settings.CELERY_BROKER_URL.startswith("memory")
 
 
 def enqueue(kind: JobKind, *, key: str = "", **arguments: Any) -> Job:
@@ -28,10 +32,10 @@ def enqueue(kind: JobKind, *, key: str = "", **arguments: Any) -> Job:
 
 
 @transaction.atomic
-def enqueue_for(kind: JobKind, record: JobRecord, **settings: Any) -> None:
+def enqueue_for(kind: JobKind, record: JobRecord, **options: Any) -> None:
     """Save a new record with a job of its own, which is called with the record's `pk`."""
     key = f"{kind.name}-{uuid.uuid4().hex}"
-    record.job = job = Job.objects.create(kind=kind.name, key=key, lane=kind.lane, **settings)
+    record.job = job = Job.objects.create(kind=kind.name, key=key, lane=kind.lane, **options)
     record.save()
     job.arguments = {"pk": record.pk}
     job.save()
@@ -116,7 +120,9 @@ def forget_old(*, now: datetime) -> None:
 
 
 def _send_on_commit(job: Job) -> None:
-    if celery.has_broker():
+    if has_broker():
+        from jobs import celery  # here, so that a command which sends nothing starts sooner
+
         transaction.on_commit(lambda: celery.send(job))
 
 

@@ -13,8 +13,9 @@ from django.db import connection
 from django.utils import timezone
 
 from jobs import operations, queries, registry
-from jobs.celery import app, has_broker
+from jobs.celery import app
 from jobs.models import Lane
+from jobs.operations import has_broker
 from jobs.running import THIS_WORKER
 from jobs.tasks import run_job
 

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import pandas as pd
 
 from common.arrays import Floats
 from common.period import Period
+
+if TYPE_CHECKING:  # every command imports this file, and few need pandas
+    import pandas as pd
 
 LONGEST_BRIDGED_GAP = 3  # days
 DAYS_A_YEAR = 365.25
@@ -29,8 +31,10 @@ class DailyWeather:
         return cls(Period(date.min, date.min), np.empty(0), np.empty(0))
 
     @classmethod
-    def of(cls, table: pd.DataFrame) -> Self:
+    def of(cls, table: "pd.DataFrame") -> Self:
         """Take the columns of `weather.csv`, indexed by day. Short gaps in temperature close."""
+        import pandas as pd
+
         if table.empty:
             return cls.unknown()
         table = table.set_axis(pd.to_datetime(table.index)).sort_index().asfreq("D")
@@ -56,8 +60,8 @@ class DailyWeather:
         It is NaN until nearly every month has been seen.
         """
         is_known = ~np.isnan(values)
-        months = pd.date_range(self.period.start, periods=len(values), unit="s").month
-        if months[is_known].nunique() < MIN_MONTHS_FOR_NORMALS:
+        months = (np.datetime64(self.period.start) + np.arange(len(values))).astype("datetime64[M]")
+        if len(set(months[is_known].astype(int) % 12)) < MIN_MONTHS_FOR_NORMALS:
             return np.full(len(period), np.nan)
         weights, *_ = np.linalg.lstsq(_seasons(self.period)[is_known], values[is_known])
         return _seasons(period) @ weights

@@ -12,12 +12,11 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
-from redis import Redis, RedisError
 
 from common.file_messages import day_in_digits
 from energyminder.weather.queries import trouble
-from jobs.celery import has_broker
 from jobs.models import Job, Lane, Status
+from jobs.operations import has_broker
 from jobs.queries import live_workers
 from jobs.registry import kinds
 from weather import queries as weather_queries
@@ -56,6 +55,8 @@ def check_database() -> ServiceCheck:
 def _redis() -> Iterator[ServiceCheck]:
     if not has_broker():
         return
+    from redis import Redis, RedisError  # here, so that a site without it pays nothing
+
     patience = {"socket_timeout": SECONDS_FOR_REDIS, "socket_connect_timeout": SECONDS_FOR_REDIS}
     try:
         with Redis.from_url(settings.CELERY_BROKER_URL, retry=None, **patience) as server:

@@ -4,14 +4,16 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import pandas as pd
 
 from common.arrays import Flags, Floats
 from modeling.methods.imputation import fill_gaps
 from modeling.methods.survey import Feature, feature_matrix
+
+if TYPE_CHECKING:  # every command imports this file, and few need pandas
+    import pandas as pd
 
 Z_80, Z_95 = 1.2816, 1.96
 
@@ -79,7 +81,7 @@ def z_scores(values: Floats, terms: Sequence[Term]) -> Floats:
     return (values.clip(low, high) ** power - centre) / scale
 
 
-def values_of(answers: pd.DataFrame, terms: Sequence[Term]) -> Floats:
+def values_of(answers: "pd.DataFrame", terms: Sequence[Term]) -> Floats:
     """Return homes × terms, with 0 or 1 for an option."""
     return _values(lambda features: feature_matrix(answers, features), terms)
 
@@ -147,7 +149,7 @@ class AuditModel:
         """Return the keys of the selected questions, in the order in which they entered."""
         return list(dict.fromkeys(term.question for term in self.terms if term.selected))
 
-    def predict(self, answers: pd.DataFrame) -> Floats:
+    def predict(self, answers: "pd.DataFrame") -> Floats:
         """Estimate the usage of many homes.
 
         Parameters

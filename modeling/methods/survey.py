@@ -2,13 +2,15 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
 from common.arrays import Flags, Floats, Indices
 from meters.usage.plausibility import is_not_outlier
+
+if TYPE_CHECKING:  # every command imports this file, and few need pandas
+    import pandas as pd
 
 YES_NO = {"yes": 1, "no": 0, "true": 1, "false": 0}
 
@@ -37,13 +39,13 @@ class Survey:
         Flags the homes that count however much they use. None flags no home.
     """
 
-    answers: pd.DataFrame
+    answers: "pd.DataFrame"
     usage: Floats
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)
     vouched: Flags | None = None
 
     @classmethod
-    def from_frames(cls, answers: pd.DataFrame, kwh: "pd.Series[float]") -> Self:
+    def from_frames(cls, answers: "pd.DataFrame", kwh: "pd.Series[float]") -> Self:
         """Build a survey of the homes that are in both indexes and have usage.
 
         Parameters
@@ -64,6 +66,8 @@ class Survey:
         ValueError
             If no home has both.
         """
+        import pandas as pd
+
         kwh = kwh.reindex(answers.index).dropna()
         if kwh.empty:
             raise ValueError("No home is in the index of both the answers and the usage.")
@@ -131,7 +135,7 @@ class Survey:
         ]
 
 
-def feature_matrix(answers: pd.DataFrame, features: Sequence[Feature]) -> Floats:
+def feature_matrix(answers: "pd.DataFrame", features: Sequence[Feature]) -> Floats:
     """Return homes × features. A question that the frame lacks is unanswered."""
     questions = [feature.question for feature in features]
     values = answers.reindex(columns=questions).to_numpy(dtype=float, copy=True)
