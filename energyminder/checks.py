@@ -31,6 +31,8 @@ def check_environment(**kwargs: Any) -> list[checks.CheckMessage]:
         problems.append("ENERGYMINDER_URL must look like https://energy.example.org, with no path.")
     if not _is_address(settings.CELERY_BROKER_URL, "memory", "redis", "rediss"):
         problems.append("REDIS_URL must look like redis://:password@localhost:6379/0.")
+    if settings.MEMORY_MB and not settings.MEMORY_MB.isdecimal():
+        problems.append("ENERGYMINDER_MEMORY_MB must be a whole number, such as 1024.")
     if ".smtp." in settings.EMAIL_BACKEND and not settings.EMAIL_HOST:
         problems.append("EMAIL_URL names no host.")
     if not all(_is_address(url, "http", "https") for url in settings.WEATHER_URLS.values()):

@@ -23,6 +23,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR = Path(env.str("ENERGYMINDER_DATA", "") or "data").expanduser().resolve()
 TEXT_MODEL = env.str("ENERGYMINDER_TEXT_MODEL", "")
+MEMORY_MB = env.str("ENERGYMINDER_MEMORY_MB", "")  # empty: what the system says
 # The demo lets anyone in as anyone. The switch that allows this also cuts it off from every
 # real database, broker, mail server and address.
 DEMO = env.bool("ENERGYMINDER_DEMO", False)

@@ -11,7 +11,8 @@ class Lane(models.TextChoices):
     QUICK = "quick", _("Schedule and mail")
     FILES = "files", _("Imports")
     FITS = "fits", _("Comparison and audit")
-    LONG = "long", _("Patterns, trials and exports")
+    EXPORTS = "exports", _("Exports")
+    LONG = "long", _("Daily patterns")
     ANALYSES = "analyses", _("Analyses and groups")
 
 
@@ -77,7 +78,7 @@ class Job(models.Model):
 
 
 class Worker(models.Model):
-    """A worker process' sign of life."""
+    """The sign of life of a worker, or of a process that will start it when there is work."""
 
     name = models.CharField(max_length=32, primary_key=True)
     lane = models.CharField(max_length=10, choices=Lane)

@@ -11,6 +11,7 @@ from django.db.models import F, QuerySet
 from jobs.models import UNFINISHED, Job, JobRecord, Lane, Status, Worker
 from jobs.registry import JobKind, Rest
 
+SECONDS_BETWEEN_SIGNS_OF_LIFE = 10
 LOST_AFTER = timedelta(seconds=30)
 REST_AFTER_FAILURE = Rest(at_least=timedelta(minutes=5))
 KEPT_FOR = timedelta(days=7)

@@ -1,10 +1,27 @@
 import hashlib
 from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import Count, Max, Min, QuerySet
 
 from jobs.models import UNFINISHED, Job, Lane, Status, Worker
 from jobs.operations import LOST_AFTER
+
+
+class Backlog(NamedTuple):
+    first: int  # the id of the oldest job that could start
+    jobs: int  # that could start, or are running
+
+
+def backlogs() -> dict[Lane, Backlog]:
+    """Return the work of each lane in which a job could start."""
+    ready = Job.objects.ready().values_list("lane").annotate(Min("pk"), Count("pk"))
+    running = Job.objects.filter(status=Status.RUNNING)
+    return {
+        Lane(lane): Backlog(first, count + running.filter(lane=lane).count())
+        for lane, first, count in ready
+        if lane in Lane.values
+    }
 
 
 def next_queued(lane: Lane) -> int | None:

@@ -1,6 +1,8 @@
 """Celery's three tasks, and the job table's own clean-ups."""
 
 import threading
+import time
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.utils import timezone
@@ -8,15 +10,24 @@ from django.utils import timezone
 from jobs import operations, registry, running
 from jobs.celery import app
 
-# A message and a poll arrive in different threads, and a worker runs one job at a time.
-_busy = threading.Lock()
+
+@dataclass
+class Desk:
+    """A message and a poll arrive in different threads, and a worker runs one job at a time."""
+
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    used_at: float = field(default_factory=time.monotonic)
+
+
+desk = Desk()
 
 
 @app.task(name="run_job")
 def run_job(job_id: int) -> None:
-    with _busy:
+    with desk.lock:
         if job := operations.claim(job_id, worker=running.THIS_WORKER, now=timezone.now()):
             running.execute(job)
+            desk.used_at = time.monotonic()
 
 
 @app.task(name="watch")

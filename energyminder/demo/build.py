@@ -61,10 +61,6 @@ ALIKE_BY = ["starter_heating", "starter_home"]
 VISITORS_QUESTIONS = ["fridges", "houseplants"]
 
 
-def is_built() -> bool:
-    return current_study().opened_at is not None
-
-
 @transaction.atomic
 def build(*, now: datetime) -> None:
     """Fill an empty database with the town, its questions, answers, trials and fits."""

@@ -10,6 +10,6 @@ from jobs.models import Lane
 from jobs.registry import job
 
 
-@job(_("Prepare an export"), Lane.LONG)
+@job(_("Prepare an export"), Lane.EXPORTS)
 def prepare_export(progress: Progress, pk: int) -> None:
     storage.prepare(Export.objects.get(pk=pk), now=timezone.now())

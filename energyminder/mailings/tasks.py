@@ -9,6 +9,6 @@ from jobs.models import Lane
 from jobs.registry import job
 
 
-@job(_("Prepare home reports for printing"), Lane.LONG)
+@job(_("Prepare home reports for printing"), Lane.EXPORTS)
 def prepare_mailing(progress: Progress, pk: int) -> None:
     storage.store(Mailing.objects.get(pk=pk), progress)

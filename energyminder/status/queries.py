@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from common.file_messages import day_in_digits
+from energyminder.server.memory import rivals
 from energyminder.weather.queries import trouble
 from jobs.models import Job, Lane, Status
 from jobs.operations import has_broker
@@ -82,8 +83,10 @@ def _lanes(now: datetime) -> Iterator[ServiceCheck]:
     last_active = dict(Job.objects.values_list("lane").annotate(Max("finished_at")))
     for lane in Lane:
         count, since = workers.get(lane, 0), waiting_since.get(lane)
-        idle_since = since and max(since, last_active.get(lane) or since)
-        is_stuck = lane not in busy and idle_since is not None and now - idle_since > IDLE_TOO_LONG
+        sharing = {lane, rivals().get(lane, lane)}  # waiting for its turn is no fault
+        idle_since = since and max(since, *(last_active.get(each) or since for each in sharing))
+        is_late = idle_since is not None and now - idle_since > IDLE_TOO_LONG
+        is_stuck = is_late and busy.isdisjoint(sharing)
         detail = ngettext("%(n)s worker", "%(n)s workers", count) % {"n": count}
         if not count:
             detail = _("No worker runs. Start `serve` or `work`.")

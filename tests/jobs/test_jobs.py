@@ -114,6 +114,19 @@ def test_nothing_that_a_household_waits_for_shares_a_lane_with_an_analysis():
     assert sharing == {"run_analysis", "find_groups", "evaluate_savings_list", *networks}
 
 
+def test_nothing_shares_a_lane_with_the_patterns_refit():
+    shipped = [kind for kind in kinds().values() if kind not in (divide, cancel_itself)]
+    assert [kind.name for kind in shipped if kind.lane == Lane.LONG] == ["refit_patterns"]
+
+
+def test_a_backlog_counts_what_runs_and_what_could_start():
+    _, second, _ = (operations.enqueue(divide, key=key, by=1) for key in "abc")
+    Job.objects.filter(key="a").update(status="running")
+    Job.objects.create(key="d", lane=Lane.FILES, line="feed", status="running")
+    Job.objects.create(key="e", lane=Lane.FILES, line="feed")
+    assert queries.backlogs() == {"long": (second.pk, 3)}
+
+
 def test_a_message_does_not_let_a_job_overtake_in_its_line():
     first, second = (
         Job.objects.create(kind="divide", key=key, line="feed", arguments={"by": 1}) for key in "ab"

@@ -65,7 +65,7 @@ def _counted(trial: Trial) -> list[tuple[int, int, int]]:
 
 @job(
     _("Update the trials' results"),
-    Lane.LONG,
+    Lane.FITS,
     Schedule(every=5, when=unless_closed(lambda now: outdated(now=now).exists())),
 )
 def score_trials(progress: Progress) -> None:

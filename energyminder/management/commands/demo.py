@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.utils import timezone
 
-from energyminder.demo import build
 from energyminder.management.commands import serve
+from energyminder.server.children import TOWN, Child, stop
+from households.queries import current_study
 
 
 class Command(serve.Command):
@@ -19,6 +19,17 @@ class Command(serve.Command):
         if not settings.DEMO:
             raise CommandError("Start the demo with `energyminder demo` or `manage.py demo`.")
         super().prepare()
-        if not build.is_built():
+        if current_study().opened_at is None:
             self.stderr.write("Building the simulated town…", style_func=str)
-            build.build(now=timezone.now())
+            _build_town()
+
+
+def _build_town() -> None:
+    """Build it in a process of its own, or the pages would hold on to all that it fitted with."""
+    builder = Child(TOWN)
+    builder.start()
+    try:
+        if builder.process and builder.process.wait():
+            raise CommandError("The simulated town could not be built.")
+    finally:
+        stop([builder])

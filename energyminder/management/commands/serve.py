@@ -10,7 +10,8 @@ from django.db import connections
 
 from energyminder.checks import refuse_if_unsafe
 from energyminder.server import web
-from energyminder.server.supervisor import WEB, Child, supervising
+from energyminder.server.children import WEB, Child
+from energyminder.server.supervisor import Supervisor
 from households.models.study import Study, key_digest
 from jobs.models import Lane
 
@@ -49,7 +50,7 @@ class Command(BaseCommand):
                 listener.listen(server.config.backlog)
             children = [Child(WEB, listener.fileno()) for listener in others]
             children += [] if no_workers else map(Child, Lane.values)
-            with supervising(children):
+            with Supervisor(children):
                 address = f"[{host}]" if ":" in host else host
                 url = settings.SITE_URL or f"http://{address}:{own.getsockname()[1]}"
                 self.stdout.write(f"EnergyMinder is ready at {url}/ (Ctrl-C stops it)")

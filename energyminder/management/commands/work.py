@@ -7,7 +7,8 @@ from django.core.management import CommandError
 from django.db import connections
 
 from energyminder.checks import refuse_another_folder, refuse_if_unsafe
-from energyminder.server import supervisor
+from energyminder.server.children import Child
+from energyminder.server.supervisor import Supervisor
 from households.management.base import StudyCommand
 from jobs.models import Lane
 
@@ -20,7 +21,7 @@ class Command(StudyCommand):
             "lanes",
             nargs="*",
             metavar="LANE",
-            help=f"one worker for each that is named; by default {', '.join(Lane.values)}",
+            help=f"up to one worker for each that is named; by default {', '.join(Lane.values)}",
         )
 
     def handle(self, *, lanes: list[str], **options: Any) -> None:
@@ -29,8 +30,10 @@ class Command(StudyCommand):
         refuse_if_unsafe()
         refuse_another_folder()
         connections.close_all()
-        workers = [supervisor.Child(lane) for lane in lanes or Lane.values]
-        with suppress(KeyboardInterrupt), supervisor.supervising(workers):
+        if Lane.LONG in lanes and Lane.EXPORTS not in lanes:
+            lanes.append(Lane.EXPORTS)  # whoever has named the lanes counts on `long` for exports
+        workers = [Child(lane) for lane in lanes or Lane.values]
+        with suppress(KeyboardInterrupt), Supervisor(workers):
             self.stdout.write(f"EnergyMinder is working on {', '.join(w.role for w in workers)}")
             self.stdout.flush()
             signal.pause()

@@ -2,6 +2,7 @@ import signal
 import socket
 import stat
 import urllib.request
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -21,6 +22,14 @@ def has_ended(process):
         return True
 
 
+def roles_under(server):
+    roles = []
+    for child in psutil.Process(server.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            roles += child.cmdline()[-1:]
+    return roles
+
+
 def has_caught_up(site):
     done = {kind for (kind,) in site.sql("SELECT kind FROM jobs_job WHERE status = 'done'")}
     return done == {
@@ -33,29 +42,35 @@ def has_caught_up(site):
     }
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_it_serves_works_and_leaves_no_process(site, stop):
     with site.serving() as server:
         with urllib.request.urlopen(f"{server.url}/static/css/base.css") as stylesheet:
             assert stylesheet.headers.get_content_type() == "text/css"
         eventually(lambda: has_caught_up(site))
-        workers = psutil.Process(server.pid).children()
+        workers, roles = psutil.Process(server.pid).children(), roles_under(server)
 
         server.send_signal(stop)
 
         assert server.wait(20) == (-stop if stop == signal.SIGKILL else 0)
         eventually(lambda: all(map(has_ended, workers)))
-    assert len(workers) == 5
+    assert "quick" in roles
     assert site.log == ""
 
 
-def test_a_killed_worker_is_replaced_and_its_job_rerun(site):
+def test_an_idle_worker_leaves_and_a_killed_one_is_replaced_and_its_job_rerun(site):
     with site.serving() as server:
         eventually(lambda: has_caught_up(site))
+        eventually(lambda: "long" not in roles_under(server))
+        assert site.run("status").stdout.count(": 1 worker\n") == 6
         for worker in psutil.Process(server.pid).children():
-            worker.kill()
+            with suppress(psutil.NoSuchProcess):
+                worker.kill()
         site.sql("UPDATE jobs_job SET status = 'running', heartbeat_at = '2020-01-01' WHERE id = 1")
         eventually(lambda: site.sql("SELECT status, attempts FROM jobs_job")[0] == ("done", 2))
+        server.terminate()
+        assert server.wait(20) == 0
+    assert site.sql("SELECT lane FROM jobs_worker WHERE lane != 'quick'") == []
 
 
 def test_a_busy_port_gets_one_sentence(site):

@@ -29,7 +29,7 @@ def unwell(client):
 def test_a_silent_worker_shows_everywhere_but_in_the_webs_own_check(
     client, operator, workers, command
 ):
-    assert (unwell(client), command("status").count("ok ")) == ([], 8)
+    assert (unwell(client), command("status").count("ok ")) == ([], 9)
     jobs.sign_in("files", Lane.FILES, now=timezone.now() - timedelta(seconds=31))
 
     assert (unwell(client), client.get("/health/").json()) == (["lane_files"], {"database": True})
@@ -47,6 +47,14 @@ def test_a_job_that_nobody_takes_or_that_fails_shows_until_one_is_done(client, w
     jobs.enqueue(refit_audit)
     work()
     assert unwell(client) == []
+
+
+@pytest.mark.parametrize(("megabytes", "faults"), [("1024", []), ("4096", ["lane_long"])])
+def test_waiting_for_its_turn_is_no_fault(client, workers, settings, megabytes, faults):
+    settings.MEMORY_MB = megabytes
+    Job.objects.create(key="a", lane=Lane.ANALYSES, status="running")
+    Job.objects.create(key="b", lane=Lane.LONG, created_at=timezone.now() - timedelta(minutes=2))
+    assert unwell(client) == faults
 
 
 def test_redis_is_asked(client, workers, settings, service):
