@@ -13,12 +13,18 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
+	touch .venv/runnable $@
+
+# Only what the site needs, at the same pins, without the tools for tests and linting.
+.venv/runnable: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable .
 	touch $@
 
-neural: install
+neural: .venv/runnable
 	PIP_FIND_LINKS="$(PIP_FIND_LINKS)" $(BIN)/pip install --quiet --requirement requirements-neural.txt
 
-demo: install
+demo: .venv/runnable
 	$(BIN)/python manage.py demo
 
 test: install
