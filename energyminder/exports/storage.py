@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from energyminder.datafolder import replacing
-from energyminder.exports import bundle, hours
+from energyminder.exports import hours
 from energyminder.models import EXPORT_KEPT_FOR, Export, export_folder
 from households.queries import all_take_part
 from jobs.models import UNFINISHED, Status
@@ -14,6 +14,8 @@ from jobs.models import UNFINISHED, Status
 
 def prepare(export: Export, *, now: datetime) -> None:
     """Write the export's file, and record whose data it holds."""
+    from energyminder.exports import bundle  # here, so that the schedule never loads DRF
+
     export_folder().mkdir(mode=0o700, exist_ok=True)
     with replacing(export.path) as file:
         contents = bundle.write(file, now=now, hourly=export.hourly)

@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BEFORE_A_RESTART = 2
 SECONDS_TO_STOP = 8
-WEB, TOWN = "web", "town"  # the roles beside the lanes
+WEB, MIGRATE, TOWN = "web", "migrate", "town"  # the roles beside the lanes
 
 
 @dataclass
@@ -71,6 +71,20 @@ def stop(children: Sequence[Child]) -> None:
             process.wait()
     for child in children:
         child.process = None
+
+
+def run_apart(role: str) -> None:
+    """Do a one-off task in a child, or this process would hold its memory for good.
+
+    If it fails, it has said why, and this process fails too.
+    """
+    child = Child(role)
+    child.start()
+    try:
+        if child.process and child.process.wait():
+            sys.exit(1)
+    finally:
+        stop([child])
 
 
 def obey_parent(*, stop: Callable[[], None], leave: Callable[[], None] = lambda: None) -> None:

@@ -4,10 +4,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, call_command
 from django.utils import timezone
 
-from energyminder.server.children import TOWN, WEB, obey_parent
+from energyminder.server.children import MIGRATE, TOWN, WEB, obey_parent
 from jobs.models import Lane
 
 
@@ -16,7 +16,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("role", choices=[WEB, *Lane.values, *[TOWN] * settings.DEMO])
+        parser.add_argument("role", choices=[WEB, MIGRATE, *Lane.values, *[TOWN] * settings.DEMO])
         parser.add_argument("listener", type=int, nargs="?")
 
     def handle(self, *, role: str, listener: int, **options: Any) -> None:
@@ -27,6 +27,9 @@ class Command(BaseCommand):
             server = web.server()
             obey_parent(stop=lambda: setattr(server, "should_exit", True))
             server.run(sockets=[socket.socket(fileno=listener)])
+        elif role == MIGRATE:
+            obey_parent(stop=lambda: os._exit(0))  # each migration is a transaction
+            call_command("migrate", verbosity=0)
         elif role == TOWN:
             from energyminder.demo import build
 

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from energyminder.management.commands import serve
-from energyminder.server.children import TOWN, Child, stop
+from energyminder.server.children import TOWN, run_apart
 from households.queries import current_study
 
 
@@ -21,15 +21,4 @@ class Command(serve.Command):
         super().prepare()
         if current_study().opened_at is None:
             self.stderr.write("Building the simulated town…", style_func=str)
-            _build_town()
-
-
-def _build_town() -> None:
-    """Build it in a process of its own, or the pages would hold on to all that it fitted with."""
-    builder = Child(TOWN)
-    builder.start()
-    try:
-        if builder.process and builder.process.wait():
-            raise CommandError("The simulated town could not be built.")
-    finally:
-        stop([builder])
+            run_apart(TOWN)

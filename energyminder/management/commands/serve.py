@@ -5,12 +5,12 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 from django.db import connections
 
 from energyminder.checks import refuse_if_unsafe
 from energyminder.server import web
-from energyminder.server.children import WEB, Child
+from energyminder.server.children import MIGRATE, WEB, Child, run_apart
 from energyminder.server.supervisor import Supervisor
 from households.models.study import Study, key_digest
 from jobs.models import Lane
@@ -59,7 +59,7 @@ class Command(BaseCommand):
 
     def prepare(self) -> None:
         """Get the database ready, once the port is reserved."""
-        call_command("migrate", verbosity=0)
+        run_apart(MIGRATE)
         if Study.objects.exclude(key_digest=key_digest()).update(key_digest=key_digest()):
             self.stderr.write(
                 f"The secret key in {settings.DATA_DIR} is not the one that this study last ran "
