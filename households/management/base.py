@@ -11,6 +11,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from django.core.checks import Tags
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
@@ -27,6 +28,8 @@ from households.study.operations import refuse_if_closed
 class StudyCommand(BaseCommand):
     """A command that works on a study's data, and writes only its result to standard output."""
 
+    # Those of the environment. The others are of the code, and load every page.
+    requires_system_checks = [Tags.compatibility]
     requires_migrations_checks = True
     works_when_closed = True
 

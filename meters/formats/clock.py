@@ -51,11 +51,6 @@ def moments(stamps: Seconds, zone: ZoneInfo) -> tuple[Seconds, Seconds]:
     return before, after
 
 
-def changes_clocks(zone: ZoneInfo) -> bool:
-    winter, summer = (datetime(2020, month, 1, tzinfo=zone) for month in (1, 7))
-    return winter.utcoffset() != summer.utcoffset()
-
-
 def in_words(stamp: int, zone: ZoneInfo) -> str:
     if stamp >= LOCAL // 2:
         return f"{datetime.fromtimestamp(stamp - LOCAL, UTC):%Y-%m-%d %H:%M}"

@@ -10,7 +10,6 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from common.tables.errors import BadValue
 from common.tables.limits import UTILITY, Limits
-from meters.formats.clock import changes_clocks
 
 if TYPE_CHECKING:
     from meters.formats.layouts.mapping import ColumnMapping
@@ -50,6 +49,11 @@ class Options:
         own = ZoneInfo(formats_own)
         is_fixed = not (is_chosen or changes_clocks(own))
         return own if self.zone is None or (is_fixed and changes_clocks(self.zone)) else self.zone
+
+
+def changes_clocks(zone: ZoneInfo) -> bool:
+    winter, summer = (datetime(2020, month, 1, tzinfo=zone) for month in (1, 7))
+    return winter.utcoffset() != summer.utcoffset()
 
 
 def zone_called(name: str) -> ZoneInfo | None:

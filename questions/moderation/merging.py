@@ -3,8 +3,8 @@
 from collections.abc import Collection, Container, Iterable, Sequence
 from datetime import datetime
 from functools import partial
+from typing import TYPE_CHECKING
 
-import pandas as pd
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -17,6 +17,9 @@ from questions.moderation.decisions import AlreadyDecided, decide, lock
 from questions.moderation.differences import units_differ
 from questions.queries import open_questions
 from questions.starters.queries import is_starter, starter_of
+
+if TYPE_CHECKING:  # every command imports this file, and few need pandas
+    import pandas as pd
 
 MERGEABLE = [Status.PENDING, Status.APPROVED, Status.RETIRED]
 COPIED_FIELDS = ["state", "value", "source", "given_at", "translation"]
@@ -171,7 +174,7 @@ def copy_imported_answers() -> None:
         _copy(changed, record)
 
 
-def with_merged_columns(answers: pd.DataFrame) -> pd.DataFrame:
+def with_merged_columns(answers: "pd.DataFrame") -> "pd.DataFrame":
     """Return a table of unstored answers with each duplicate filling its target's gaps."""
     answers = answers.copy()
     for record in Merge.objects.select_related("duplicate", "into").order_by("pk"):

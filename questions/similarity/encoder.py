@@ -1,6 +1,7 @@
 """The language model that turns a question into a vector. It runs on this machine."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
@@ -14,19 +15,19 @@ Vectors = NDArray[np.float32]
 Tokenizer = Callable[[str], list[int]]
 
 MAX_TOKENS = 512  # as many positions as the models have
+IDLE_SECONDS = 20
 
 
 class Encoder:
-    """A loaded model. Its libraries are imported late, so that other processes pay nothing."""
+    """A model that is known to load. It is in memory only while in use, and shortly after."""
 
     def __init__(self, model: TextModel, files: dict[str, Path], source: str) -> None:
-        from questions.similarity.bert import Bert
-
         self.model = model
         self.source = source  # vectors compare only with those from the same source
-        self._bert = Bert(files[CONFIG], files[WEIGHTS])
-        load_tokenizer = _word_pieces if model == ENGLISH else _sentence_pieces
-        self._tokenize = load_tokenizer(files[model.vocabulary])
+        self._files = files
+        self._embed: Callable[[str], Vectors] | None = None
+        self._unloading: threading.Timer | None = None
+        self._turn = threading.Lock()
         self.encode(["Do the files fit together?"])
 
     @classmethod
@@ -50,7 +51,22 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """Return a unit vector for each text, so that the product of two is their cosine."""
-        return np.array([self._bert.embed(self._tokenize(text)) for text in texts], np.float32)
+        with self._turn:
+            embed = self._embed = self._embed or self._load()
+            if self._unloading:
+                self._unloading.cancel()
+            self._unloading = threading.Timer(IDLE_SECONDS, setattr, [self, "_embed", None])
+            self._unloading.daemon = True
+            self._unloading.start()
+        return np.array([embed(text) for text in texts], np.float32)
+
+    def _load(self) -> Callable[[str], Vectors]:
+        from questions.similarity.bert import Bert  # here, so that other processes pay nothing
+
+        bert = Bert(self._files[CONFIG], self._files[WEIGHTS])
+        load_tokenizer = _word_pieces if self.model == ENGLISH else _sentence_pieces
+        tokenize = load_tokenizer(self._files[self.model.vocabulary])
+        return lambda text: bert.embed(tokenize(text))
 
 
 def _download(model: TextModel, name: str, downloads: Path) -> Path:

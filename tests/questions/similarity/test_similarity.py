@@ -152,6 +152,13 @@ def test_either_model_loads_from_a_folder(db, load_model, model, request, caplog
     assert ("reads only English" in caplog.text) == (model == ENGLISH)
 
 
+def test_an_idle_model_is_let_go_and_comes_back(encoder, monkeypatch):
+    monkeypatch.setattr("questions.similarity.encoder.IDLE_SECONDS", 0)
+    before = encoder.encode([DRYER])
+    eventually(lambda: encoder._embed is None)
+    assert (encoder.encode([DRYER]) == before).all()
+
+
 def test_a_folder_with_only_an_onnx_model_is_told_what_to_download(tmp_path):
     for name in ("config.json", "tokenizer.json"):
         (tmp_path / name).touch()
