@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from numpy.typing import NDArray
 
 from common.arrays import Flags
@@ -34,6 +34,7 @@ from meters.formats.intake.rows import (
 )
 from meters.formats.readings import Readings
 from meters.imports.queries import StoredReadings
+from meters.imports.repeats import has_circuits
 from meters.models import CircuitDay, MeterDay
 from meters.usage.days import days_spanned, midnights
 
@@ -137,8 +138,8 @@ def _parts_of_stored_sums(
 
     Some circuits must not replace the sum of all. Those that came after the sum count as there.
     """
-    has_circuits = Exists(CircuitDay.objects.filter(source=OuterRef("source")))
-    sums = MeterDay.objects.filter(theirs, ~has_circuits).values_list("meter", "day", "source")
+    without_circuits = MeterDay.objects.filter(theirs, ~has_circuits("source"))
+    sums = without_circuits.values_list("meter", "day", "source")
     ranks = {source: earlier.imports.ranks[source] for *_, source in sums}
     if not ranks:
         return np.zeros(len(rows), dtype=bool), np.zeros(len(rows), dtype=bool)

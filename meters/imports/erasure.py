@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from common.arrays import Flags
 from households.queries import current_study, locked_study
-from meters.models import Bill, CircuitDay, Erasure, Health, Import, Invitation, Meter, MeterDay
+from meters.imports import repeats
+from meters.models import Bill, Erasure, Health, Import, Invitation, Meter
 from meters.queries import erasures
 
 LONGEST_TRANSACTION = timedelta(hours=1)
@@ -82,6 +83,8 @@ def _delete_rows(erasure: Erasure) -> None:
     """Delete its days, and any bill that has one. A bill across a move was shown to nobody."""
     start, end = _range(erasure)
     if start < end:
-        for model in (MeterDay, CircuitDay):
-            model.objects.filter(meter=erasure.meter_id, day__gte=start, day__lt=end).delete()
+        for table in repeats.TABLES:
+            rows = table.objects.filter(meter=erasure.meter_id, day__gte=start, day__lt=end)
+            repeats.forget(rows)
+            rows.delete()
         Bill.objects.filter(meter=erasure.meter_id, last_day__gte=start, first_day__lt=end).delete()

@@ -21,7 +21,7 @@ from households.models import Household, User
 from households.queries import current_study, locked_study
 from households.study.operations import lock_time_zone, refuse_if_closed, unlock_time_zone
 from meters.formats.readings import Readings
-from meters.imports import circuits, erasure, writing
+from meters.imports import circuits, erasure, repeats, writing
 from meters.imports.contradictions import Contradiction, contradicted_meters
 from meters.imports.queries import StoredReadings, report_of
 from meters.models import Bill, Erasure, Import, Meter, MeterDay, Occupancy
@@ -72,7 +72,8 @@ def store_readings(
         if batch.drafts and owner is None:
             note_growth(Meter, MeterDay, Bill)
         with transaction.atomic():
-            _publish(batch.sources, owner, batch.zone, started_at)
+            locked_study()
+            _publish(batch.sources, owner, batch.zone, started_at, as_written=batch.is_in_order())
             _drafts().filter(pk__in=batch.to_hold).update(held_at=timezone.now())
     except BaseException:
         _erase(_drafts().filter(pk__in=batch.drafts))
@@ -103,7 +104,7 @@ def accept(source: Import) -> None:
     zone = locked_study().zone
     if not held_imports().filter(pk=source.pk).exists():
         raise ValidationError(_("Those readings have been decided on already."))
-    _publish([source], None, zone, source.started_at)
+    _publish([source], None, zone, source.started_at, as_written=False)
 
 
 @transaction.atomic
@@ -114,6 +115,7 @@ def undo(source: Import, *, now: datetime) -> None:
         raise ValidationError(_("That import has been undone already."))
     source.published_at, source.undone_at = None, now
     source.save(update_fields=["published_at", "undone_at"])
+    repeats.let_go(source)
     free_time_zone()
 
 
@@ -149,7 +151,14 @@ class _Batch:
     drafts: list[int] = field(default_factory=list)
     to_hold: list[int] = field(default_factory=list)
     held_meters: list[str] = field(default_factory=list)
+    has_known_file: bool = False
     unused: list[circuits.NothingUsed] = field(default_factory=list)
+    began_after: dict[int, datetime | None] = field(default_factory=lambda: _utilitys_order())
+
+    def is_in_order(self) -> bool:
+        """Say whether all files are new, and would follow just what they were compared with."""
+        are_new = not self.has_known_file
+        return are_new and self.began_after == _utilitys_order()
 
     def add(self, given: Readings, if_contradicted: IfContradicted) -> None:
         earlier = StoredReadings.before(given, self.owner, self.sources)
@@ -180,6 +189,7 @@ class _Batch:
         """Return a known import with the same readings, or else write a new draft."""
         digest = (whole if len(whole) else given).summary.digest
         if source := known.filter(digest=digest).first():
+            self.has_known_file |= not held
             return source
         source = Import.objects.create(
             name=PurePath(given.name).name[-255:],
@@ -190,7 +200,10 @@ class _Batch:
             report=report_of(given, self.zone) | ({"held": held} if held else {}),
         )
         self.drafts.append(source.pk)
-        for share in writing.write(source, whole, self.zone):
+        # A held import's place is not known yet, and a household's may be deleted outright.
+        is_apart = bool(held or self.owner)
+        after = [] if is_apart else [*self.began_after, *(each.pk for each in self.sources)]
+        for share in writing.write(source, whole, self.zone, after):
             self.progress(share)
         return source
 
@@ -199,6 +212,10 @@ def _alike(channel: str) -> list[str]:
     """Return the channels that can stand in for this one. Typed entries never do for a file."""
     typed = Import.Channel.TYPED
     return [each for each in Import.Channel.values if (each == typed) == (channel == typed)]
+
+
+def _utilitys_order() -> dict[int, datetime | None]:
+    return dict(published_imports().filter(owner=None).values_list("pk", "published_at"))
 
 
 def _drafts() -> QuerySet[Import]:
@@ -234,15 +251,26 @@ def _erase(imports: QuerySet[Import]) -> None:
 
 @transaction.atomic
 def _publish(
-    sources: list[Import], owner: Household | None, zone: ZoneInfo, started_at: datetime
+    sources: list[Import],
+    owner: Household | None,
+    zone: ZoneInfo,
+    started_at: datetime,
+    *,
+    as_written: bool,
 ) -> None:
-    """Make these imports count. One that was stored before becomes the newest."""
+    """Make these imports count. One that was stored before becomes the newest.
+
+    They go on sharing rows only if they take the place that they were written for.
+    """
     lock_time_zone(zone)
     refuse_if_closed(locked_study())
     if owner is None:
         erasure.catch_up(since=started_at)
     if list(published_imports().filter(owner=owner).reverse()[: len(sources)]) == sources[::-1]:
         return
+    if not as_written:
+        for source in sources:
+            repeats.stand_alone(source)
     now = timezone.now()
     for position, source in enumerate(sources):
         source.published_at = now + timedelta(microseconds=position)

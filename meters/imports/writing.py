@@ -1,6 +1,6 @@
 """Putting an import's rows into the database and taking them out, in short transactions."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import compress
 from typing import Any
@@ -15,7 +15,7 @@ from common.db import insert_rows
 from households.models import Household
 from meters.formats.intake.rows import COLUMNS, is_bill
 from meters.formats.readings import Readings
-from meters.imports import circuits, erasure
+from meters.imports import circuits, erasure, repeats
 from meters.models import Bill, CircuitDay, Import, Meter, MeterDay
 from meters.usage.days import cut_into_days, day_of
 
@@ -33,12 +33,19 @@ def meters_of(owner: Household | None, identifiers: Collection[str]) -> dict[str
     return dict(meters.values_list("identifier", "pk"))
 
 
-def write(source: Import, readings: Readings, zone: ZoneInfo) -> Iterator[float]:
-    """Write an import's rows, and yield the share that is done."""
+def write(
+    source: Import, readings: Readings, zone: ZoneInfo, after: Sequence[int]
+) -> Iterator[float]:
+    """Write an import's rows, and yield the share that is done.
+
+    It shares rows with the imports in `after`, which it must then follow in just that order.
+    """
     keys = meters_of(source.owner, readings.meters)
     key_of = np.array([keys.get(meter, 0) for meter in readings.ids])
     for rows in readings.circuits.batches():
-        _write_circuits(source, rows.assign(meter=key_of[rows.meter]), zone)
+        packed = circuits.packed_days(rows.assign(meter=key_of[rows.meter]), zone)
+        days = pd.DataFrame(packed, columns=["meter", "day", "intervals"])
+        _write_days(CircuitDay, source, days, after)
     written = 0
     for rows in readings.batches():
         written += len(rows)
@@ -47,12 +54,13 @@ def write(source: Import, readings: Readings, zone: ZoneInfo) -> Iterator[float]
             _write_bills(source, bills.assign(meter=key_of[bills.meter]), zone)
         if not rows.empty:
             days = cut_into_days(rows, zone)
-            _write_days(days.assign(meter=key_of[days.meter], source=source.pk))
+            _write_days(MeterDay, source, days.assign(meter=key_of[days.meter]), after)
         yield written / len(readings)
 
 
 def erase(source: Import) -> None:
-    """Delete an import's rows, a batch at a time."""
+    """Delete an import's rows, a batch at a time, but for those that others have brought too."""
+    repeats.let_go(source)
     tables: list[QuerySet[Any]] = [model.objects.all() for model in TABLES]
     for rows in tables:
         while rows.filter(pk__in=rows.filter(source=source).values("pk")[:BATCH]).delete()[0]:
@@ -81,22 +89,16 @@ def _write_bills(source: Import, rows: pd.DataFrame, zone: ZoneInfo) -> None:
         Bill.objects.bulk_create(compress(bills, ~is_erased))
 
 
-def _write_circuits(source: Import, rows: pd.DataFrame, zone: ZoneInfo) -> None:
-    days = [
-        CircuitDay(source=source, meter_id=meter, day=day, intervals=intervals)
-        for meter, day, intervals in circuits.packed_days(rows, zone)
-    ]
-    dates = np.array([each.day for each in days], "datetime64[D]")
-    is_erased = erasure.is_erased([each.meter_id for each in days], dates, dates)
-    CircuitDay.objects.bulk_create(compress(days, ~is_erased))
-
-
-def _write_days(days: pd.DataFrame) -> None:
-    dates = days.day.to_numpy()
-    days = days.assign(day=np.datetime_as_string(dates, unit="D"))
+def _write_days(
+    table: repeats.DayTable, source: Import, days: pd.DataFrame, after: Sequence[int]
+) -> None:
+    dates = days.day.to_numpy("datetime64[D]")
+    days = days.assign(day=np.datetime_as_string(dates), source_id=source.pk)
     days = days[~erasure.is_erased(days.meter.to_numpy(), dates, dates)]
-    names = list(days.rename(columns={"meter": "meter_id", "source": "source_id"}).columns)
-    rows = list(zip(*(column.tolist() for _, column in days.items()), strict=True))
-    for low in range(0, len(rows), BATCH):
+    days = days.rename(columns={"meter": "meter_id"})
+    for low in range(0, len(days), BATCH):
+        batch = days[low : low + BATCH]
         with transaction.atomic():
-            insert_rows(MeterDay._meta.db_table, names, rows[low : low + BATCH])
+            new = batch[~repeats.note(table, source, batch, after)]
+            rows = zip(*(column.tolist() for _, column in new.items()), strict=True)
+            insert_rows(table._meta.db_table, list(new.columns), rows)

@@ -1,6 +1,6 @@
 from meters.models.health import Checkup, Health
 from meters.models.meter import CancelledLink, Erasure, Invitation, Meter, Occupancy, WrongCode
-from meters.models.readings import Bill, CircuitDay, Import, MeterDay
+from meters.models.readings import Bill, CircuitDay, Import, MeterDay, Repeat
 from meters.models.uploads import SavedMapping, TypedEntry, Upload
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Meter",
     "MeterDay",
     "Occupancy",
+    "Repeat",
     "SavedMapping",
     "TypedEntry",
     "Upload",

@@ -79,6 +79,19 @@ class CircuitDay(models.Model):
         return f"Circuits of meter {self.meter_id} on {self.day}"
 
 
+class Repeat(models.Model):
+    """Some days that an import brought just as they were stored, and whose rows it shares."""
+
+    source = models.ForeignKey(Import, models.CASCADE)
+    of_circuits = models.BooleanField()  # the rows are `CircuitDay`s, and otherwise `MeterDay`s
+    first_id = models.BigIntegerField()
+    last_id = models.BigIntegerField()
+    steps = models.BinaryField()  # from each row's id to the next; see meters.imports.repeats
+
+    def __str__(self) -> str:
+        return f"Repeats in import {self.source_id}"
+
+
 class Bill(models.Model):
     """A reading for a period longer than a day."""
 

@@ -36,6 +36,7 @@ NEVER_A_HOUSEHOLDS = {
     ("meters.MeterDay", "source__owner"),  # the same rows as by their meter
     ("meters.Bill", "source__owner"),
     ("meters.CircuitDay", "source__owner"),
+    ("meters.Repeat", "source__owner"),  # only the utility's imports share rows
 }
 # Tables that list households without a foreign key, and are seen to by `copies.discard`.
 COPIES = {"modeling.Snapshot", "modeling.Publication", "energyminder.Export"}
