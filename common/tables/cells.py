@@ -53,6 +53,9 @@ BELOW_ZERO = re.compile(r"[-−][0.,]*[1-9]")
 KWH = re.compile(r" ?kwh$", re.IGNORECASE)
 UNIT = re.compile(r" ?(?<![a-z])([km]?wh|k?w)$", re.IGNORECASE)
 REMEMBERED_CELLS = 200_000
+FEWEST_IN_BULK = 1000
+
+InBulk = Callable[[Callable[[str], Any], list[str]], NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,7 @@ class Table:
     def is_missing(self, column: str) -> Flags:
         """Return which rows have only a placeholder, in a column of numbers or of dates."""
         cells = self.cells[column].cat
-        missing = np.array([is_placeholder(text) for text in cells.categories.tolist()])
+        missing = np.array(list(map(is_placeholder, np.asarray(cells.categories).tolist())))
         return missing[cells.codes] if missing.any() else np.zeros(len(self), dtype=bool)
 
     def rows(self, wanted: "Flags | pd.Series[bool]") -> Self:
@@ -114,13 +117,22 @@ class Table:
     def distinct(self, column: str) -> list[str]:
         return self.cells[column].unique().tolist()
 
-    def convert(self, column: str, read: Callable[[str], Any]) -> NDArray[Any]:
-        """Read each distinct cell once. A ValueError refuses the file at that cell's first row."""
+    def convert(
+        self, column: str, read: Callable[[str], Any], in_bulk: InBulk | None = None
+    ) -> NDArray[Any]:
+        """Read each distinct cell once. A ValueError refuses the file at that cell's first row.
+
+        Where cells hardly repeat, `in_bulk` may have a quicker way to apply `read` to them all.
+        """
         cells = self.cells[column].cat
-        codes, texts = cells.codes.to_numpy(np.intp), cells.categories.to_numpy()
+        codes, texts = cells.codes.to_numpy(np.intp), np.asarray(cells.categories)
         in_use = np.bincount(codes, minlength=len(texts)) > 0
+        distinct = texts[in_use].tolist()
         try:
-            values = np.array([read(text) for text in texts[in_use].tolist()])
+            if in_bulk and 2 * len(distinct) > max(len(codes), FEWEST_IN_BULK):
+                values = in_bulk(read, distinct)
+            else:
+                values = np.array(list(map(read, distinct)))
         except ValueError:
             self._refuse_first(column, read)
             raise
@@ -165,7 +177,7 @@ def is_placeholder(cell: str) -> bool:
 
 
 def _trim(column: "pd.Series[Any]") -> Any:
-    texts = column.cat.categories.tolist()
+    texts = np.asarray(column.cat.categories).tolist()
     # Nearly always there is nothing to trim, which one look at all of them shows.
     joined = "|".join(["", *texts, ""])
     is_plain = joined.isascii() and joined.isprintable()

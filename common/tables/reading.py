@@ -244,11 +244,12 @@ def _parse_in_pieces(
 def _ahead(
     file: str, blocks: Iterable[bytes], separator: str, width: int
 ) -> Iterator[Future[pd.DataFrame]]:
-    # With a row of letters on top, pandas leaves every column as text, and 007 does not become 7.
-    letters = (separator.join("x" * width) + "\n").encode()
+    # With a row of marks on top, pandas leaves every column as text, and 007 does not become 7.
+    # They sort before digits, so stamps that are in order already need no sorting.
+    marks = (separator.join("!" * width) + "\n").encode()
     with ThreadPoolExecutor(PIECES_AHEAD) as pool:
         waiting: deque[Future[pd.DataFrame]] = deque()
-        for text in _whole_rows(blocks, letters):
+        for text in _whole_rows(blocks, marks):
             waiting.append(pool.submit(_cells, file, text, separator, width))
             if len(waiting) > PIECES_AHEAD:
                 yield waiting.popleft()

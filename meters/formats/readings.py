@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from common.tables.messages import Message
 from meters.formats import circuits
@@ -25,7 +26,7 @@ from meters.formats.intake.rows import (
     is_export,
     without_mark,
 )
-from meters.formats.intake.spill import ByMeter
+from meters.formats.intake.spill import ByMeter, added
 
 OF_CIRCUITS = -1  # in place of a file's number, since a sum may come from several
 
@@ -80,8 +81,12 @@ class Readings:
     @property
     def meters(self) -> list[str]:
         """The ids of the meters that have a reading, if only of one circuit."""
-        numbers = np.union1d(*map(np.flatnonzero, [self._spill.counts, self.circuits.counts]))
-        return np.array(self.ids, dtype=object)[numbers].tolist()
+        return np.array(self.ids, dtype=object)[np.flatnonzero(self.counts)].tolist()
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        """The rows of each meter by its number, with those of its circuits."""
+        return added(self._spill.counts, self.circuits.counts)
 
     def number(self, meter: str) -> int:
         """Return a meter's number, giving it one if it is new."""

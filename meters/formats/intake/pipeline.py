@@ -31,7 +31,7 @@ from meters.formats.intake.rows import (
     lanes,
     settle,
 )
-from meters.formats.intake.spill import ByMeter
+from meters.formats.intake.spill import ByMeter, added
 from meters.formats.options import MANGLED_ID, UNNAMED, Options, check_meter_id
 from meters.formats.readings import Readings
 
@@ -134,10 +134,11 @@ class Intake:
         return Message("no_usable_readings", reasons=reasons) if reasons else Message("no_readings")
 
     def _refuse_excess(self) -> None:
-        limits, counts = self.options.limits, self._raw.counts
+        """Refuse as soon as this file and those before it in an archive pass a limit."""
+        limits, counts = self.options.limits, added(self._raw.counts, self.readings.counts)
         years = (max(self._times) - min(self._times)) / (365.25 * DAY)
         for amount, excess in [
-            (counts.sum() + len(self.readings), Message("too_many_readings", most=limits.readings)),
+            (counts.sum(), Message("too_many_readings", most=limits.readings)),
             (counts.max(), Message("too_many_of_a_meter", most=MAX_ROWS_OF_A_METER)),
             (len(self.readings.numbers), Message("too_many_meters", most=MAX_METERS)),
             (years, Message("too_many_years", most=limits.years)),

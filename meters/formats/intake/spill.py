@@ -51,8 +51,8 @@ class ByMeter:
             return
         meter = rows.meter.to_numpy()
         order: Any = slice(None) if is_ascending(meter) else meter.argsort(kind="stable")
-        counts = np.bincount(meter, minlength=len(self.counts))
-        self.counts = counts + np.pad(self.counts, (0, len(counts) - len(self.counts)))
+        counts = np.bincount(meter)
+        self.counts = added(self.counts, counts)
         columns = {name: self._write(column.to_numpy()[order]) for name, column in rows.items()}
         meters = np.flatnonzero(counts)
         run = _Run(rank, meters, np.r_[0, counts[meters].cumsum()], columns)
@@ -94,6 +94,14 @@ class ByMeter:
             if column.lowest:
                 part += column.lowest
         return values
+
+
+def added(*counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Return the sum of counts by meter, of which some may know of fewer meters."""
+    total = np.zeros(max(map(len, counts)), np.int64)
+    for each in counts:
+        total[: len(each)] += each
+    return total
 
 
 def is_ascending(values: NDArray[Any]) -> bool:

@@ -14,6 +14,7 @@ from common.tables.cells import Table
 from common.tables.errors import BadValue
 from meters.formats.clock import DAY, HOUR, MINUTE, Seconds, is_local, moments
 from meters.formats.intake.periods import Timing
+from meters.formats.layouts.by_the_hour import read_stamps
 from meters.formats.layouts.layout import Columns, Layout
 from meters.formats.layouts.spellings import respelt_time
 from meters.formats.layouts.stamps import read_duration, read_time, stamp_reader
@@ -147,7 +148,10 @@ class Times:
             # Beside 130 and 2330, a spreadsheet's 30 is half past midnight.
             self.is_military |= any(map(MILITARY.fullmatch, table.distinct(column)))
             read = partial(read_time, is_military=self.is_military)
-        stamps = table.convert(column, read if side is None else partial(_read_side, read, side))
+        if side is None:
+            stamps = table.convert(column, read, in_bulk=read_stamps)
+        else:
+            stamps = table.convert(column, partial(_read_side, read, side))
         return self.dates(table, date) + stamps if date else stamps
 
     def _closes_its_day(self, table: Table, end: Seconds) -> Flags:

@@ -12,9 +12,10 @@ import pytest
 from common.tables import reading
 from common.tables.errors import BadFile
 from common.tables.limits import HOUSEHOLD
-from meters.formats.intake import spill
+from meters.formats.intake import pipeline, spill
 from tests.support.factories import source
 from tests.support.meter_files import periods_of, read, rows_of, unpacked, zipped
+from tests.support.nem12 import channel
 
 HEADER = "meter,start,end,kwh"
 GAS = b"TYPE,DATE,USAGE (therms),COST\nNatural gas usage,2024-01-01,2,$3"
@@ -203,3 +204,14 @@ def test_a_hidden_sheet_is_named_and_not_read(state):
     ]
     with pytest.raises(BadFile, match="Old: is a hidden sheet"):
         unpacked(workbook({"Old": state}, Notes=[["See the other sheet"]], Old=old))
+
+
+@pytest.mark.parametrize("file", ["usage.csv", "NEM12"])
+def test_a_meters_limit_holds_across_an_archives_files(file, monkeypatch):
+    monkeypatch.setattr(pipeline, "MAX_ROWS_OF_A_METER", 1 if file == "usage.csv" else 48)
+    members = {
+        f"{n}.csv": day(1, n) if file == "usage.csv" else "\n".join(channel("E1", 1, day=n))
+        for n in (1, 2, 3)
+    }
+    with pytest.raises(BadFile, match=r"2\.csv: has more than \d+ readings of one meter"):
+        unpacked(zipped(members))
