@@ -1,15 +1,18 @@
-"""Importing the Swiss readings, beside pandas reading them, and then ten times as many."""
+"""Importing the Swiss readings beside pandas, then ten times as many, and too many."""
 
 import json
 import shutil
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+
 from benchmarks.common import ENERGYMINDER, Run, Targets, run, scratch_study, shared
+from meters.formats.intake.pipeline import MAX_ROWS_OF_A_METER
 
 REPEATS = 7
 COPIES = 10
@@ -21,6 +24,15 @@ rows = pd.read_csv(sys.argv[1])
 for column in ("start", "end"):
     rows[column] = pd.to_datetime(rows[column], utc=True, format="ISO8601")
 print(time.perf_counter() - started)
+"""
+REFUSAL = """
+import sys, django
+from django.core.management import CommandError, call_command
+django.setup()
+try:
+    call_command("import_readings", sys.argv[1])
+except CommandError as error:
+    print(error)
 """
 
 
@@ -42,6 +54,26 @@ def write_copies(file: str, *, by_time: bool) -> None:
             together = list(group)
             for copy in range(COPIES):
                 copies.write(str(copy).join(["", *together]))
+
+
+def write_minutes(file: str, count: int) -> None:
+    """One meter's readings, none of whose stamps comes twice in a column."""
+    minutes = np.datetime64("2015-01-01") + np.arange(count + 1).astype("timedelta64[m]")
+    stamps = np.datetime_as_string(minutes, "s", timezone="UTC").tolist()
+    with Path(file).open("w") as rows:
+        rows.write("meter,start,end,kwh\n")
+        rows.writelines(f"a,{start},{end},0.01\n" for start, end in pairwise(stamps))
+
+
+def time_a_refusal() -> None:
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(write_minutes, "minutes.csv", MAX_ROWS_OF_A_METER + 1).result()
+    pandas, ours = (run(sys.executable, "-c", each, "minutes.csv") for each in (PANDAS, REFUSAL))
+    print(
+        f"       {ours.output.strip()} {ours.seconds:.1f} s and {ours.megabytes:.0f} MB, "
+        f"pandas {pandas.seconds:.1f} s and {pandas.megabytes:.0f} MB, "
+        f"ratio {ours.seconds / pandas.seconds:.1f}"
+    )
 
 
 def main() -> None:
@@ -69,7 +101,7 @@ def main() -> None:
         )
         megabytes = max(each.megabytes for each in ours)
         figure = f"Swiss: {once:.2f} s and {megabytes:.0f} MB, pandas {pandas:.2f} s"
-        targets.check(f"{figure}, ratio {once / pandas:.2f}", once <= 2 * pandas, "at most 2")
+        targets.check(f"{figure}, ratio {once / pandas:.2f}", once <= pandas, "at most 1")
         working = median(float(each.output) for each in baseline)
         print(
             f"       without either's start-up: {once - fixed:.2f} s, pandas {working:.2f} s, "
@@ -86,6 +118,7 @@ def main() -> None:
             figure = f"Ten times, by {order}: {ten.seconds:.1f} s, ratio {ten.seconds / once:.1f}"
             is_met = is_whole and ten.megabytes < 1000 and ten.seconds < 12 * once
             targets.check(f"{figure}, {ten.megabytes:.0f} MB", is_met, "about 10 times, under 1 GB")
+        time_a_refusal()
     targets.exit()
 
 

@@ -33,8 +33,9 @@ def has_circuits(source: str) -> Q:
     return Q(Exists(CircuitDay.objects.filter(its))) | Q(Exists(repeated))
 
 
+@transaction.atomic
 def note(table: DayTable, source: Import, days: pd.DataFrame, after: Sequence[int]) -> Flags:
-    """Note which of these days are repeats, and flag them. Call it within a transaction.
+    """Note which of these days are repeats, and flag them.
 
     `after` are the imports that this one will follow, oldest first.
     """
@@ -74,7 +75,7 @@ def stand_alone(source: Import) -> None:
         for ids in [*map(_ids, own), _hand_over(table, source)]:
             for rows in _rows(table, ids):
                 copies = rows.values(*_content_of(table))
-                table.objects.bulk_create(table(source=source, **each) for each in copies)
+                rows.bulk_create(table(source=source, **each) for each in copies)
     Repeat.objects.filter(source=source).delete()
 
 
@@ -104,7 +105,8 @@ def _newest(
     ]
     rows = pd.DataFrame(found, columns=["id", "meter_id", "day", "source", "is_in_table"])
     imports = Import.objects.filter(pk__in=[source.pk, *rows.source.unique().tolist()])
-    kinds = dict(imports.filter(undone_at=None).values_list("pk", has_circuits("pk")))
+    kept = imports.filter(undone_at=None).annotate(kind=has_circuits("pk"))
+    kinds = dict(kept.values_list("pk", "kind"))
     ranks = {pk: rank for rank, pk in enumerate(after) if pk in kinds}
     is_alike = rows.source.map(kinds) == (table is CircuitDay or kinds.get(source.pk))
     rows = rows.assign(rank=rows.source.map(ranks), is_alike=is_alike).dropna(subset="rank")
@@ -119,17 +121,19 @@ def _hand_over(table: DayTable, source: Import) -> Indices:
     left = own = _ids_of(table.objects.filter(source=source))
     next_first = F("source__published_at").asc(nulls_last=True), "source"
     for repeat in _repeats_among(table, own).order_by(*next_first):
-        taken = _take_out(repeat, left)
-        for rows in _rows(table, taken):
-            rows.update(source=repeat.source_id)
-        left = np.setdiff1d(left, taken, assume_unique=True)
+        if len(taken := _take_out(repeat, left)):
+            for rows in _rows(table, taken):
+                rows.update(source=repeat.source_id)
+            left = np.delete(left, left.searchsorted(taken))
     return np.setdiff1d(own, left, assume_unique=True)
 
 
 def _take_out(repeat: Repeat, unwanted: Indices) -> Indices:
-    """Remove these ids from a repeat, and return those that it had."""
+    """Remove these ascending ids from a repeat, and return those that it had."""
     ids = _ids(repeat)
-    if (is_unwanted := np.isin(ids, unwanted)).all():
+    # `np.isin` would go through all of the unwanted, which may be a whole city's history.
+    is_unwanted = unwanted.searchsorted(ids) < unwanted.searchsorted(ids, side="right")
+    if is_unwanted.all():
         repeat.delete()
     elif is_unwanted.any():
         _save(repeat, ids[~is_unwanted])
@@ -157,7 +161,7 @@ def _content_of(table: DayTable) -> set[str]:
 
 
 def _ids_of(rows: QuerySet[Any]) -> Indices:
-    return np.fromiter(rows.values_list("pk", flat=True).iterator(), np.int64)
+    return np.sort(np.fromiter(rows.values_list("pk", flat=True).iterator(), np.int64))
 
 
 def _ids(repeat: Repeat) -> Indices:

@@ -98,7 +98,7 @@ def _write_days(
     days = days.rename(columns={"meter": "meter_id"})
     for low in range(0, len(days), BATCH):
         batch = days[low : low + BATCH]
+        new = batch[~repeats.note(table, source, batch, after)]
+        rows = zip(*(column.tolist() for _, column in new.items()), strict=True)
         with transaction.atomic():
-            new = batch[~repeats.note(table, source, batch, after)]
-            rows = zip(*(column.tolist() for _, column in new.items()), strict=True)
             insert_rows(table._meta.db_table, list(new.columns), rows)

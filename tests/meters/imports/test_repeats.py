@@ -54,6 +54,10 @@ def undo(source):
     imports.clear_away(now=NOW)
 
 
+def keep_every_copy(monkeypatch):
+    monkeypatch.setattr(repeats, "note", lambda table, source, days, _: np.zeros(len(days), bool))
+
+
 def stored_days():
     return [(each.day - FIRST).days for each in MeterDay.objects.filter(meter__identifier="a")]
 
@@ -66,6 +70,16 @@ def test_a_day_is_stored_once_and_stays_until_its_last_import_is_undone(circuit)
         assert CircuitDay.objects.count() == 2 * len(left) * bool(circuit)
         undo(source)
     assert [model.objects.count() for model in (MeterDay, CircuitDay, Repeat)] == [0, 0, 0]
+
+
+def test_copies_from_before_days_were_shared_go_on_working(monkeypatch):
+    with monkeypatch.context() as earlier:
+        keep_every_copy(earlier)
+        first, second = night(0), night(1)
+    night(2)
+    assert sorted(stored_days()) == [0, 1, 1, 2, 2, 3, 4]
+    undo(second), undo(first)
+    assert sorted(stored_days()) == [2, 3, 4]
 
 
 def test_an_erasure_leaves_no_trace_among_the_repeats():
@@ -160,5 +174,5 @@ def tell(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_whatever_happens_the_same_counts_as_if_every_copy_were_kept(seed, monkeypatch):
     shared = tell(seed)
-    monkeypatch.setattr(repeats, "note", lambda table, source, days, _: np.zeros(len(days), bool))
+    keep_every_copy(monkeypatch)
     assert shared == tell(seed)
