@@ -34,7 +34,7 @@ def meters_of(owner: Household | None, identifiers: Collection[str]) -> dict[str
 
 
 def write(
-    source: Import, readings: Readings, zone: ZoneInfo, after: Sequence[int]
+    source: Import, readings: Readings, zone: ZoneInfo, after: Sequence[int] = ()
 ) -> Iterator[float]:
     """Write an import's rows, and yield the share that is done.
 

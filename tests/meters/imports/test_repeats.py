@@ -82,6 +82,21 @@ def test_copies_from_before_days_were_shared_go_on_working(monkeypatch):
     assert sorted(stored_days()) == [2, 3, 4]
 
 
+def test_a_sum_that_is_sent_again_after_one_circuit_is_newer_than_that_circuit():
+    store_readings([file([0]), file([0, 1], circuit=1), file([0, 2])])
+    assert store_readings([file([0], circuit=2)]).imports == []  # alone, it is only a part
+
+
+def test_an_old_file_that_is_sent_again_wins_and_leaves_the_others_their_days():
+    first, second = night(0), night(1)
+    store_readings([file([1], lambda meter, day: 99)])
+    assert night(0) == first
+    newest = MeterDay.objects.filter(day=FIRST + timedelta(1)).order_by("source__published_at")
+    assert newest.last().import_kwh == 10
+    undo(first)
+    assert (newest.first().source, newest.last().import_kwh) == (second, 99)
+
+
 def test_an_erasure_leaves_no_trace_among_the_repeats():
     night(0), night(1)
     for meter in Meter.objects.all():
@@ -97,9 +112,10 @@ class Story:
         self.circuits = [[None], [None], [None, 1, 1, 2]][seed % 3]
 
     def step(self):
-        steps = [self.send, self.send_while_busy, self.send_two, self.undo, self.accept, self.erase]
+        steps = {self.send: 6, self.send_two: 1, self.send_again: 3, self.send_while_busy: 3}
+        steps |= {self.undo: 3, self.accept: 1, self.erase: 0.5}
         with suppress(ValidationError, InterruptedError):
-            self.random.choices(steps, [8, 2, 1, 5, 1, 0.5])[0]()
+            self.random.choices(list(steps), list(steps.values()))[0]()
 
     def send(self, count=1, **more):
         files = [self._file() for _ in range(count)]
@@ -107,6 +123,10 @@ class Story:
 
     def send_two(self):
         self.send(2)
+
+    def send_again(self):
+        if self.sent:
+            store_readings([file(**self.random.choice(self.sent))])
 
     def send_while_busy(self):
         meanwhile = self.random.choice([self.undo, self.send, self.accept, self.erase, self._fail])
@@ -142,8 +162,8 @@ class Story:
             "seconds": pick([DAY] * 7 + [DAY // 2]),
             "circuit": pick(self.circuits),
         }
-        self.sent.append(pick([new] * 5 + [pick(self.sent or [new])]))
-        return file(**self.sent[-1])
+        self.sent.append(new)
+        return file(**new)
 
 
 def what_counts():

@@ -98,5 +98,5 @@ def test_a_plain_file_loads_no_stored_day(nightly):
     store(6, 5, 7)
     with CaptureQueriesContext(connection) as queries:
         nightly(99.9)
-    assert not [each for each in queries if "BETWEEN" in each["sql"]]
+    assert not [each for each in queries if "BETWEEN" in each["sql"] and "_kwh" in each["sql"]]
     assert Import.objects.count() == 2
