@@ -42,7 +42,7 @@ def purge(progress: Progress, *, now: datetime) -> None:
     SurveyUpload.objects.all().delete()
     for file in [*upload_folder().glob("*"), *survey_folder().glob("*")]:
         file.unlink(missing_ok=True)
-    for source in Import.objects.all():
+    for source in Import.objects.order_by("-pk"):  # or each would pass its rows on to the next
         writing.erase(source)
     _erase_households(progress)
     with transaction.atomic():
