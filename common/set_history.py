@@ -68,6 +68,10 @@ class SetHistory:
                     for bits, erased in sets
                 ]
 
+    def renew(self, figures: Iterable[str]) -> None:
+        """Note that these figures are still shown, so that their sets are not forgotten."""
+        self.asked_on |= dict.fromkeys(figures, self.today)
+
     def among(self, homes: Iterable[Hashable]) -> "Selector":
         """Return a selector whose flags stand for these homes, in this order."""
         places = {home: place for place, home in enumerate(self.homes)}

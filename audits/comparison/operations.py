@@ -3,26 +3,27 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import partial
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
 
 from audits.comparison import similar_homes
+from audits.comparison.basis import Basis, first_day_read_since
 from audits.models import Comparison, GroupFigures, PeerFigures, Span
 from common import privacy_gate
 from common.arrays import Flags, Floats
 from common.period import WINDOW_DAYS, Period
-from common.set_history import Selector, SetHistory
+from common.set_history import SetHistory
 from households.admission.queries import admitted
-from meters.queries import ruled_periods
 from meters.usage import coverage
-from meters.usage import queries as usage_queries
 from meters.usage.daily import DailyUsage
-from meters.usage.net_metering import NetMetering
-from meters.usage.plausibility import RuledPeriod, Rulings, is_not_outlier
+from meters.usage.plausibility import Rulings, is_not_outlier
+from meters.usage.queries import usage_from
+from meters.usage.storage import PublishedReadings
 from modeling.fits.publishing import with_history
 from modeling.fits.queries import usage_revision
 from modeling.models import Publication
@@ -48,16 +49,19 @@ def is_outdated(comparison: Comparison | None) -> bool:
 
 
 def refresh() -> Comparison:
-    """Prepare and store a new comparison, and delete all but the one before it."""
+    """Prepare and store a new comparison, and delete all but the one before it.
+
+    It keeps those of the last one's figures that nothing has touched since.
+    """
     comparison = Comparison(revision=revision())
     comparison.last_day = last_day = coverage.newest_common_day(admitted())
     figures = []
     if last_day:
-        figures = with_history(Publication.Kind.COMPARISON, partial(_prepare, last_day))
+        figures = with_history(Publication.Kind.COMPARISON, partial(_prepare, comparison, last_day))
     with transaction.atomic():
         comparison.save()
         for each in figures:
-            each.comparison = comparison
+            each.pk, each.comparison = None, comparison
         PeerFigures.objects.bulk_create(each for each in figures if isinstance(each, PeerFigures))
         GroupFigures.objects.bulk_create(each for each in figures if isinstance(each, GroupFigures))
         # The previous one stays for any page that is in the middle of reading it.
@@ -78,40 +82,95 @@ def _figure(span: Span, period: Period) -> str:
     return f"{span} {period.last_day}"
 
 
-def _prepare(last_day: date, history: SetHistory) -> list[Figures]:
+class _Slot(NamedTuple):
+    """A span that gets figures, if they pass the gate."""
+
+    span: Span
+    period: Period
+    has_similar_homes: bool
+
+    @property
+    def key(self) -> tuple[str, date]:
+        return self.span, self.period.last_day
+
+
+def _prepare(comparison: Comparison, last_day: date, history: SetHistory) -> list[Figures]:
     """Return the figures of every day, window and month that pass the privacy gate."""
+    comparison.basis, basis = "", Basis.read()
     newest_days = coverage.newest_days(admitted())
     if not privacy_gate.is_crowd(len(newest_days)):
         return []
     # A home that waits for others stays out of new days too, which overlap with earlier figures.
     is_in = history.among(newest_days).select("homes", np.ones(len(newest_days), bool))
     homes = set(compress(newest_days, is_in))
-    figures = list(_up_to(last_day, homes, history))
+    households = list(admitted().order_by("pk").values_list("pk", flat=True))
+    is_in = np.isin(households, list(homes))
+    split = similar_homes.split_of(households, is_in, history.among(households))
+    comparison.basis = basis.digest_for(comparison, homes, split)
+
+    slots, figures = _slots(last_day), []
+    previous = Comparison.objects.order_by("pk").last()
+    if (
+        previous
+        and previous.last_day
+        and previous.last_day <= last_day
+        and previous.basis == basis.digest_for(previous, homes, split)
+    ):
+        touched = min(first_day_read_since(previous.created_at), previous.last_day + timedelta(1))
+        untouched = [slot for slot in slots if slot.period.end <= touched]
+        if figures := _kept(previous, untouched, history):
+            slots = [slot for slot in slots if slot.period.end > touched]
+
     # A crowd of homes may be ahead of the rest, such as those with smart meters.
     newest = sorted(newest_days[home] for home in homes)
     if privacy_gate.is_crowd(sum(day > last_day for day in newest)):
-        figures += _up_to(newest[-privacy_gate.MIN_HOMES], homes, history, after=last_day)
+        ahead = _slots(newest[-privacy_gate.MIN_HOMES])
+        slots += [slot for slot in ahead if slot.period.last_day > last_day]
+    if slots:
+        figures += _Peers(_usage_for(slots, households, basis), is_in, basis, split).figures(slots)
     return figures
 
 
-def _up_to(
-    last_day: date, homes: set[int], history: SetHistory, *, after: date = date.min
-) -> Iterator[Figures]:
-    """Yield the figures of these homes for the spans that end after `after`, up to `last_day`."""
-    days = min(PREPARED_DAYS, (last_day - after).days + LONGEST_MONTH)
-    if (
-        span := coverage.study_span()
-    ):  # a month that only began in it may still be covered well enough
+def _slots(last_day: date) -> list[_Slot]:
+    """Return the spans up to this day."""
+    days = PREPARED_DAYS
+    if span := coverage.study_span():
+        # A month that only began in it may still be covered well enough.
         days = min(days, (last_day - span.start).days + LONGEST_MONTH)
-    usage = usage_queries.daily_usage(admitted(), Period.window_to(last_day, days))
-    peers = _Peers(
-        usage,
-        np.isin(usage.households, list(homes)),
-        ruled_periods(),
-        NetMetering.of(admitted()),
-        history.among(usage.households),
+    prepared = Period.window_to(last_day, days)
+    slots = []
+    for place, day in enumerate(prepared.days, start=1):
+        slots.append(_Slot(Span.DAY, Period.window_to(day, days=1), has_similar_homes=False))
+        if place >= WINDOW_DAYS:
+            is_recent = (last_day - day).days < WINDOWS_WITH_SIMILAR_HOMES
+            slots.append(_Slot(Span.WINDOW, Period.window_to(day), is_recent))
+    return slots + [_Slot(Span.MONTH, month, True) for month in prepared.whole_months]
+
+
+def _kept(previous: Comparison, slots: list[_Slot], history: SetHistory) -> list[Figures]:
+    """Return a comparison's figures for these spans, and keep the gate's memory of them alive.
+
+    Return none if the gate has forgotten one, since it must know the homes behind all.
+    """
+    names = {slot.key: _figure(slot.span, slot.period) for slot in slots}
+    divided = {slot.key: slot.period for slot in slots if slot.has_similar_homes}
+    peers = [row for row in previous.figures.all() if (row.span, row.last_day) in names]
+    groups = [row for row in previous.groups.order_by("pk") if (row.span, row.last_day) in divided]
+    if any(names[row.span, row.last_day] not in history.sets for row in peers):
+        return []
+    subjects = set(names.values()).union(
+        *(similar_homes.subjects(Span(span), period) for (span, _), period in divided.items())
     )
-    return peers.figures(after)
+    history.renew(each for each in history.sets if similar_homes.subject_of(each) in subjects)
+    return [*peers, *groups]
+
+
+def _usage_for(slots: list[_Slot], households: list[int], basis: Basis) -> DailyUsage:
+    """Return these homes' usage on all the days that the spans' figures look at."""
+    ends = [slot.period.end for slot in slots]
+    period = Period(min(ends) - timedelta(LONGEST_MONTH), max(ends))
+    storage = PublishedReadings.of(admitted())
+    return usage_from(households, basis.occupancies, storage, period, sent_out=False)
 
 
 @dataclass(frozen=True)
@@ -120,34 +179,26 @@ class _Peers:
 
     usage: DailyUsage
     is_in: Flags
-    ruled: list[RuledPeriod]
-    net_metering: NetMetering
-    selector: Selector
+    basis: Basis
+    split: similar_homes.Split
 
-    def figures(self, after: date) -> Iterator[Figures]:
-        split = similar_homes.split_of(self.usage.households, self.is_in, self.selector)
-        for span, period, kwh in self._spans(after):
-            kwh = self._counted(kwh, period)
-            figure = _figure(span, period)
-            selector = self.selector.beside(*rows_ending(period.last_day))
-            homes = privacy_gate.pass_gate(figure, kwh, selector, days=len(period))
+    def figures(self, slots: list[_Slot]) -> Iterator[Figures]:
+        for span, period, has_similar_homes in slots:
+            kwh = self._counted(self._kwh(span, period), period)
+            selector = self.split.selector.beside(*rows_ending(period.last_day))
+            homes = privacy_gate.pass_gate(_figure(span, period), kwh, selector, days=len(period))
             if homes is None:
                 continue
             yield _figures(span, period, np.sort(kwh[homes]))
-            is_recent = (self.usage.period.end - period.last_day).days <= WINDOWS_WITH_SIMILAR_HOMES
-            if span == Span.MONTH or (span == Span.WINDOW and is_recent):
-                yield from similar_homes.figures(split, span, period, kwh, homes)
+            if has_similar_homes:
+                yield from similar_homes.figures(self.split, span, period, kwh, homes)
 
-    def _spans(self, after: date) -> Iterator[tuple[Span, Period, Floats]]:
-        usage = self.usage
-        for place, day in enumerate(usage.period.days, start=1):
-            if day > after:
-                yield Span.DAY, Period.window_to(day, days=1), usage.metered(day)
-            if day > after and place >= WINDOW_DAYS:
-                yield Span.WINDOW, Period.window_to(day), usage.thirty_days(day)
-        for month in usage.period.whole_months:
-            if month.last_day > after:
-                yield Span.MONTH, month, usage.total(month)
+    def _kwh(self, span: Span, period: Period) -> Floats:
+        if span == Span.DAY:
+            return self.usage.metered(period.last_day)
+        if span == Span.WINDOW:
+            return self.usage.thirty_days(period.last_day)
+        return self.usage.total(period)
 
     def _counted(self, kwh: Floats, period: Period) -> Floats:
         """Return `kwh` with gaps for the homes that stay out of this period's figures.
@@ -155,8 +206,8 @@ class _Peers:
         A meter is judged over four weeks at least, since any home may use nothing for a day.
         """
         judged = Period.window_to(period.last_day, max(len(period), WINDOW_DAYS))
-        ruled = Rulings.during(period, self.usage.households, self.ruled)
-        is_counted = self.is_in & ~self.net_metering.during(period, self.usage.households)
+        ruled = Rulings.during(period, self.usage.households, self.basis.ruled)
+        is_counted = self.is_in & ~self.basis.net_metering.during(period, self.usage.households)
         is_counted &= ruled.admit(self.usage.kwh_a_day(judged))
         is_counted &= is_not_outlier(kwh) | ruled.included
         return np.where(is_counted, kwh, np.nan)

@@ -39,6 +39,12 @@ class Split:
     answers: Floats  # homes × questions
     selector: Selector
 
+    def as_text(self) -> str:
+        """Return a text that changes whenever the sets of similar homes may."""
+        options = [_stored(each, v) for each in self.questions for v in values.buttons(each)]
+        given = np.column_stack([self.selector.places, self.answers])
+        return f"{options} {given[~np.isnan(self.answers).all(axis=1)].tolist()}"
+
 
 @dataclass(frozen=True)
 class SimilarHomes:
@@ -98,9 +104,7 @@ def figures(
     split: Split, span: Span, period: Period, kwh: Floats, homes: Flags
 ) -> Iterator[GroupFigures]:
     """Yield the figures of the sets into which these homes divide, as far as the gate allows."""
-    # The name by which the gate remembers a set's homes.
-    when = f"{period.last_day}" if span == Span.WINDOW else f"{span} {period.last_day}"
-    for path, members in _divide(split, when, len(period), kwh, homes, []):
+    for path, members in _divide(split, _when(span, period), len(period), kwh, homes, []):
         yield GroupFigures(
             span=span,
             last_day=period.last_day,
@@ -108,6 +112,16 @@ def figures(
             homes=privacy_gate.blurred_count(int(members.sum())),
             average=round(float(kwh[members].mean())),
         )
+
+
+def subjects(span: Span, period: Period) -> list[str]:
+    """Return the `subject_of` the figures by which the gate remembers a span's sets."""
+    return [f"group {_when(span, period)}", f"rest {_when(span, period)}"]
+
+
+def subject_of(figure: str) -> str:
+    """Return a figure's name without the answers that its homes share."""
+    return figure.partition(" [")[0]
 
 
 def placement_of(
@@ -156,6 +170,10 @@ def _answers_to(questions: Sequence[Question]) -> QuerySet[Answer]:
 
 def _stored(question: Question, value: float) -> list[str]:
     return [question.key, option_name(question, value)]
+
+
+def _when(span: Span, period: Period) -> str:
+    return f"{period.last_day}" if span == Span.WINDOW else f"{span} {period.last_day}"
 
 
 def _divide(

@@ -10,6 +10,8 @@ class Comparison(models.Model):
     """Everything that pages say about other homes, prepared for one revision of the data."""
 
     revision = models.CharField(max_length=64)
+    # A digest that tells the next one whether it may keep figures. See `comparison.basis`.
+    basis = models.CharField(max_length=64, default="", db_default="")
     last_day = models.DateField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
