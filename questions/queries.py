@@ -215,8 +215,10 @@ def response_counts() -> tuple[dict[str, int], dict[str, int]]:
 
 def count_per_question(rows: QuerySet[Any], question: str = "pk") -> Coalesce:
     """Return an annotation that counts the admitted households' rows about a question."""
-    about = rows.filter(question=OuterRef(question), household__in=admitted())
-    return Coalesce(Subquery(about.values("question").annotate(n=Count("pk")).values("n")), 0)
+    # Asked for the admitted ones' rows, SQLite looks each home up for each question.
+    outsiders = Household.objects.exclude(pk__in=admitted())
+    about = rows.filter(question=OuterRef(question)).exclude(household__in=outsiders)
+    return Coalesce(Subquery(about.values("question").annotate(n=Count("*")).values("n")), 0)
 
 
 def answer_count(question: str = "pk") -> Coalesce:

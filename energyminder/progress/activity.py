@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from statistics import median
 
-from django.db.models import Count, Min, Q, QuerySet
-from django.db.models.functions import TruncDate
+from django.db.models import Case, Count, Expression, F, IntegerField, Min, Q, QuerySet, Value, When
+from django.db.models.lookups import LessThan
 from django.utils.timezone import localdate, make_aware
 
 from common.period import Period
 from energyminder.models import Disclosure, LetterDay
+from households.models import Household
 from households.queries import participants
 from questions.models import AnswerEvent, Decision, Origin, Question, Source, State, Status
 
@@ -62,15 +63,7 @@ def report_days() -> set[date]:
 def days_until(last_day: date, joined_on: Iterable[date]) -> list[Day]:
     """Return the last quarter's days, without the quiet ones before anything happened."""
     period = Period.window_to(last_day, MOST_DAYS)
-    given = AnswerEvent.objects.filter(
-        household__in=participants(),
-        given_at__gte=make_aware(datetime.combine(period.start, time.min)),
-        source=Source.PORTAL,
-        state=State.ANSWERED,
-        is_undo=False,
-        merge=None,
-    )
-    answers = dict(given.values_list(TruncDate("given_at")).annotate(Count("pk")))
+    answers = _answers_by_day(period)
     questions = Counter(map(localdate, _posed().values_list("created_at", flat=True)))
     joins, letters, reports = Counter(joined_on), letter_days(), report_days()
     days = [
@@ -93,6 +86,36 @@ def waits(*, now: datetime) -> Waits:
         waiting=len(waiting),
         oldest_hours=max(waiting, default=None),
     )
+
+
+def _answers_by_day(period: Period) -> dict[date, int]:
+    given = AnswerEvent.objects.filter(
+        given_at__gte=_midnight(period.start),
+        given_at__lt=_midnight(period.end),
+        source=Source.PORTAL,
+        state=State.ANSWERED,
+        is_undo=False,
+        merge=None,
+    ).exclude(household__in=Household.objects.exclude(pk__in=participants()))
+    counts = given.values_list(_ordinal_among(period.days)).annotate(Count("pk"))
+    return {date.fromordinal(ordinal): count for ordinal, count in counts}
+
+
+def _ordinal_among(days: list[date]) -> Expression:
+    """Return the ordinal of an event's day, by halving. On SQLite, `TruncDate` calls Python."""
+    if len(days) == 1:
+        return Value(days[0].toordinal())
+    earlier, later = days[: len(days) // 2], days[len(days) // 2 :]
+    is_earlier = LessThan(F("given_at"), Value(_midnight(later[0])))
+    return Case(
+        When(is_earlier, then=_ordinal_among(earlier)),
+        default=_ordinal_among(later),
+        output_field=IntegerField(),
+    )
+
+
+def _midnight(day: date) -> datetime:
+    return make_aware(datetime.combine(day, time.min))
 
 
 def _posed() -> QuerySet[Question]:

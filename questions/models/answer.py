@@ -66,7 +66,11 @@ class Response(models.Model):
 class Answer(Response):
     """A household's current response to a question: a value, a skip or "doesn't apply"."""
 
+    question = models.ForeignKey(Question, models.PROTECT, db_index=False)
+
     class Meta(Response.Meta):
+        # Counting a question's answers reads nothing but this.
+        indexes = [models.Index(fields=["question", "state", "household"])]
         constraints = [
             *Response.Meta.constraints,
             models.UniqueConstraint(fields=["household", "question"], name="one_current_answer"),
@@ -84,7 +88,10 @@ class AnswerEvent(Response):
     merge = models.ForeignKey(Merge, models.CASCADE, null=True, related_name="copies")
 
     class Meta(Response.Meta):
-        indexes = [models.Index(fields=["household", "question"])]
+        indexes = [
+            models.Index(fields=["household", "question"]),
+            models.Index(fields=["source", "given_at"]),
+        ]
 
 
 class Showing(models.Model):
@@ -97,7 +104,7 @@ class Showing(models.Model):
         CHOSEN = "chosen"  # the household followed a link to it
 
     household = models.ForeignKey(Household, models.CASCADE, db_index=False)
-    question = models.ForeignKey(Question, models.CASCADE)
+    question = models.ForeignKey(Question, models.CASCADE, db_index=False)
     basis = models.CharField(max_length=10, choices=Basis)
     probability = models.FloatField()
     shown_at = models.DateTimeField()
@@ -105,7 +112,10 @@ class Showing(models.Model):
     responded_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["household", "shown_at"])]
+        indexes = [
+            models.Index(fields=["household", "shown_at"]),
+            models.Index(fields=["question", "household"]),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=Q(probability__gt=0, probability__lte=1), name="showing_had_a_chance"

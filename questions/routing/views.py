@@ -26,6 +26,8 @@ from questions.queries import (
 from questions.routing.operations import routing_weights
 from questions.routing.sampling import TYPICAL_SITTING, expected_reach
 
+PASSED_OVER = [state for state in State if state != State.ANSWERED]
+
 
 @for_role(Role.ANALYST)
 def routing(request: HttpRequest) -> HttpResponse:
@@ -39,7 +41,7 @@ def routing(request: HttpRequest) -> HttpResponse:
     counted = on_page.annotate(
         shown=count_per_question(Showing.objects.all()),
         answered=answer_count(),
-        passed_over=count_per_question(Answer.objects.exclude(state=State.ANSWERED)),
+        passed_over=count_per_question(Answer.objects.filter(state__in=PASSED_OVER)),
     )
     shares = _reach()
     context = {
