@@ -103,7 +103,7 @@ def _taps(households: list[int]) -> defaultdict[int, list[Tap]]:
     given = Answer.objects.filter(question__in=tapped, state=State.ANSWERED)
     same_answers: dict[tuple[int, float | None], int] = {}
     answered: Counter[int] = Counter()
-    for question, value, count in given.values_list("question", "value").annotate(Count("pk")):
+    for question, value, count in given.values_list("question", "value").annotate(n=Count("*")):
         same_answers[question, value] = count
         answered[question] += count
 

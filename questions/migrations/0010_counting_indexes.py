@@ -5,33 +5,40 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('households', '0018_consent_wordings'),
-        ('questions', '0009_compared_wordings'),
+        ("households", "0018_consent_wordings"),
+        ("questions", "0009_compared_wordings"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='answer',
-            name='question',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to='questions.question'),
+            model_name="answer",
+            name="question",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, to="questions.question"
+            ),
         ),
         migrations.AlterField(
-            model_name='showing',
-            name='question',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='questions.question'),
+            model_name="showing",
+            name="question",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, to="questions.question"
+            ),
         ),
         migrations.AddIndex(
-            model_name='answer',
-            index=models.Index(fields=['question', 'state', 'household'], name='questions_a_questio_499560_idx'),
+            model_name="answer",
+            index=models.Index(
+                fields=["question", "state", "value", "household"], name="answers_counted"
+            ),
         ),
         migrations.AddIndex(
-            model_name='answerevent',
-            index=models.Index(fields=['source', 'given_at'], name='questions_a_source_b3535e_idx'),
+            model_name="answerevent",
+            index=models.Index(fields=["source", "given_at"], name="questions_a_source_b3535e_idx"),
         ),
         migrations.AddIndex(
-            model_name='showing',
-            index=models.Index(fields=['question', 'household'], name='questions_s_questio_36826a_idx'),
+            model_name="showing",
+            index=models.Index(
+                fields=["question", "household"], name="questions_s_questio_36826a_idx"
+            ),
         ),
     ]

@@ -70,7 +70,9 @@ class Answer(Response):
 
     class Meta(Response.Meta):
         # Counting a question's answers reads nothing but this.
-        indexes = [models.Index(fields=["question", "state", "household"])]
+        indexes = [
+            models.Index(fields=["question", "state", "value", "household"], name="answers_counted")
+        ]
         constraints = [
             *Response.Meta.constraints,
             models.UniqueConstraint(fields=["household", "question"], name="one_current_answer"),
