@@ -13,6 +13,7 @@ from audits.audit.cards import Alternative, Card, Topic, by_topic
 from common.formatting import active_language
 from common.waterfall import WaterfallStep, waterfall
 from modeling.methods.model import AuditModel, Basis, Term
+from modeling.methods.model import Explanation as Attribution
 from modeling.methods.prior.season import CATEGORIES, Season
 from modeling.methods.prior.table import Prior
 from questions import values
@@ -162,8 +163,14 @@ class Explanation(ABC):
     def _estimate_for(self, said: dict[str, float]) -> int:
         """Return the estimate for these answers, or the average if the model uses none of them."""
         if any(term.question in said for term in self.model.terms):
-            return round(self.model.explain(said).estimate * self._scale)
+            is_own = said == self.answers.values
+            explained = self._explained if is_own else self.model.explain(said)
+            return round(explained.estimate * self._scale)
         return self.average
+
+    @cached_property
+    def _explained(self) -> Attribution:
+        return self.model.explain(self.answers.values)
 
     def _matters(self, card: Card) -> bool:
         size = abs(card.amount)
@@ -174,7 +181,7 @@ class Explanation(ABC):
         return size >= least * self.average and size > doubt
 
     def _cards(self) -> Iterator[Card]:
-        explained = self.model.explain(said := self.answers.values)
+        explained, said = self._explained, self.answers.values
         for question in self._named:
             if (key := question.key) in said:
                 yield Card(

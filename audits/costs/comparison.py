@@ -1,6 +1,6 @@
 """A household's last year on each offered tariff, and with its large loads at other hours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -125,15 +125,21 @@ class TariffComparison:
     @cached_property
     def offers(self) -> list[Offer]:
         """Return the household's tariff and the offered ones, from the cheapest today."""
+        return [
+            replace(each, then=self._cost(self._schedules[each.tariff]))
+            for each in self._offers_today
+        ]
+
+    @cached_property
+    def _offers_today(self) -> list[Offer]:
         now = {each: self._cost(then.as_of(self._today)) for each, then in self._schedules.items()}
         yours = now[self.yours] if self.yours else None
         offers = [
             Offer(
                 tariff,
                 tariff == self.yours,
-                self._cost(self._schedules[tariff]),
-                cost,
-                cost - yours if cost and yours else None,
+                now=cost,
+                change=cost - yours if cost and yours else None,
             )
             for tariff, cost in now.items()
         ]
@@ -150,8 +156,8 @@ class TariffComparison:
 
     @property
     def better(self) -> Offer | None:
-        """Return the cheapest offer, if it saves enough to be worth a word."""
-        best = self.offers[0] if self.offers else None
+        """Return the cheapest offer at today's prices, if it saves enough to be worth a word."""
+        best = next(iter(self._offers_today), None)
         if not (best and best.change and best.now):
             return None
         least = max(WORTH_SWITCHING * abs(best.now.amount), Decimal(1))

@@ -39,7 +39,8 @@ def matching(words: str) -> QuerySet[Tip]:
 
 def library(household: Household | None = None) -> Library:
     """Return the tips that can be given, without any that this household has marked."""
-    tips = all_tips().filter(is_active=True)
+    # Few are tied to a question, so joining three tables for each would mostly fetch nothing.
+    tips = Tip.objects.filter(is_active=True).prefetch_related("question").order_by("pk")
     if household:
         tips = tips.exclude(marks__household=household)
     return Library.of(tips, current_study())
