@@ -253,7 +253,7 @@ def _arguments() -> dict[str, str]:
         "savings": f"changes.csv --end {end}",
         "trial_report": f"arms.csv {period}",
         "conjoint_report": "choices.csv",
-        "home_reports": "--out reports",
+        "home_reports": "--out reports.zip",
         "export": "--out export.zip",
         "import_readings": "night.csv",
         "import_survey": "questions.csv answers.csv",
@@ -269,7 +269,7 @@ def _command(name: str, *arguments: str) -> None:
     elsewhere = {"ENERGYMINDER_DATA": "restored"} if name == "restore" else {}
     command = [*ENERGYMINDER, name, *arguments]
     done = subprocess.run(command, env=os.environ | elsewhere, capture_output=True, text=True)
-    if done.returncode:
+    if done.returncode and name != "status":  # which finds no workers here
         raise RuntimeError(done.stderr.strip().rpartition("\n")[2])
 
 

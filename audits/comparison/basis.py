@@ -57,7 +57,8 @@ class Basis:
         parts = [
             [version("energyminder"), current_study().zone, self.last_erasure],
             [each for each in self.imports if each[1] <= comparison.created_at],
-            *map(sorted, [homes, self.occupancies, map(repr, self.ruled), net_metered]),
+            [sorted(homes), sorted(self.occupancies), sorted(net_metered)],
+            sorted(map(repr, self.ruled)),
             split.as_text(),
         ]
         return digest(map(str, parts))
