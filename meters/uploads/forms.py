@@ -1,6 +1,7 @@
 """The forms that send a file, and say how to read it."""
 
 from dataclasses import fields
+from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -28,8 +29,12 @@ DATE_PARTS = ("year", "month", "day")
 
 def _zones() -> list[tuple[str, Any]]:
     usual = _("The supplier's if we know it, or else %(zone)s") % {"zone": current_study().zone.key}
-    zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
-    return [("", usual), *((zone, zone.replace("_", " ")) for zone in zones)]
+    return [("", usual), *((zone, zone.replace("_", " ")) for zone in _zone_names())]
+
+
+@cache  # listing them opens every zone's file
+def _zone_names() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
 def _encodings() -> list[tuple[str, Any]]:

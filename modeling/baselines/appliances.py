@@ -5,12 +5,16 @@ their wording, and one that is not clearly about having the appliance is passed 
 patterns are English, so they read a question's English wording if it has one.
 """
 
+import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import lru_cache
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from households.models import Household
 from modeling.methods.baseline.results import Breakdown, EndUse
@@ -88,8 +92,7 @@ OTHER_FUEL = _words(r"\b(gas|oil|wood|pellets?|coal|propane|district|another fue
 NONE = _words(r"^(none|no\b)")
 IS_NEGATED = _words(r"\b(not|never|no|without|plan|would|want)\b|n[’']t\b")
 MAY_BE_RELEVANT = r"heat|boiler|furnace|air.?con|a/?c|electric|car|EV|dr[yi]er|water"
-QUESTION_FIELDS = ["id", "key", "text", "kind", "unit", "options", "version"]
-QUESTION_FIELDS += ["language", "translations"]
+QUESTION_FIELDS = ["id", "key", "text", "kind", "unit", "version", "language"]
 
 
 @dataclass
@@ -116,22 +119,39 @@ class Said:
 
 def said_by(households: QuerySet[Household] | list[Household]) -> defaultdict[int, Said]:
     """Return what each of these households has said."""
-    relevant = Q(question__key__in=KEYS) | Q(question__text__iregex=MAY_BE_RELEVANT)
-    relevant |= Q(question__translations__en__text__iregex=MAY_BE_RELEVANT)
-    answers = Answer.objects.filter(relevant, household__in=households, state=State.ANSWERED)
-    about = [f"question__{name}" for name in QUESTION_FIELDS]
+    answers = Answer.objects.filter(household__in=households, state=State.ANSWERED)
+    asked = Question.objects.filter(pk__in=answers.values("question"))
+    as_text = [Cast(name, TextField()) for name in ("options", "translations")]
+    rows = asked.values_list(*QUESTION_FIELDS, *as_text)
+    by_id = {row[0]: row for row in rows}
     said = defaultdict[int, Said](Said)
-    read: dict[tuple[int, float], tuple[str, dict[Appliance, bool]]] = {}
-    for household, value, pk, *fields in answers.values_list("household", "value", *about):
-        if (pk, value) not in read:
-            question = Question(**dict(zip(QUESTION_FIELDS, [pk, *fields], strict=True)))
-            read[pk, value] = question.key if is_starter(question) else "", told_by(question, value)
-        starter, told = read[pk, value]
+    given = answers.values_list("household", "question", "value")
+    for household, pk, value in given.iterator(chunk_size=20_000):
+        if value is None or pk not in by_id:  # it was answered this very moment
+            continue
+        starter, told = _read(by_id[pk], value)
         if starter:
             said[household].starters[starter] = value
         for appliance, has in told.items():
             said[household].note(appliance, has=has, question=pk)
     return said
+
+
+@lru_cache(maxsize=10_000)
+def _read(row: tuple[Any, ...], value: float) -> tuple[str, dict[Appliance, bool]]:
+    """Return the question's key if it is a starter, and what this answer to it tells.
+
+    It is remembered by all that the question says, so an edit counts at once.
+    """
+    *plain, options, translations = row
+    fields = dict(zip(QUESTION_FIELDS, plain, strict=True))
+    question = Question(
+        **fields, options=json.loads(options), translations=json.loads(translations)
+    )
+    texts = [question.text, question.wording_for("en").text]
+    if not (question.key in KEYS or any(map(_words(MAY_BE_RELEVANT).search, texts))):
+        return "", {}
+    return question.key if is_starter(question) else "", told_by(question, value)
 
 
 def told_by(question: Question, value: float) -> dict[Appliance, bool]:
