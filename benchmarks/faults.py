@@ -18,7 +18,8 @@ from benchmarks.common import Targets, scratch_study
 from tests.support import services
 from tests.support.processes import Installation, eventually
 
-LANES = ["quick"] * 5 + ["files"] * 3 + ["fits"] * 5 + ["long"] * 3 + ["analyses"] * 2
+LANES = ["quick"] * 5 + ["files"] * 3 + ["fits"] * 9
+LANES += ["exports"] * 2 + ["long"] + ["analyses"] * 2
 # Where each kind hangs, and at which of such writes. Mail hangs in the mail server.
 WRITES = {
     "UPDATE ON meters_upload": 1,
