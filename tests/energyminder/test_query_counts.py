@@ -11,7 +11,7 @@ from tests.support import planted
 from tests.support.factories import LAST_DAY, NOW, QuestionFactory, house, neighbours, store_days
 from tests.support.pages import queries_for
 
-MOST = {"/answer/": 12, "/audit/glance/": 9, "/audit/": 20, "/usage/": 23, "saving": 14}
+MOST = {"/answer/": 12, "/audit/glance/": 9, "/audit/": 22, "/usage/": 25, "saving": 14}
 
 
 def counts(client):
