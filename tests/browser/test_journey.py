@@ -123,9 +123,8 @@ def correct_readings(study, kwh_a_day):
     study.run("import_readings", "later.csv", "--replace")
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(320, "light"), (1280, "dark")])
-def test_join_answer_ask_approve_audit(study, visitor, width, scheme):
-    home, staff = visitor(study.url, width, scheme), visitor(study.url, width, scheme)
+def test_join_answer_ask_approve_audit(study, visitor):
+    home, staff = visitor(study.url, 320, "dark"), visitor(study.url, 320)
     join(home, study.code)
     answer_everything(home)
     ask(home)

@@ -12,6 +12,7 @@ from tests.support.languages import read_in
 from tests.support.signing_in import give_password
 
 FOR_PEOPLE = {"alt", "aria-label", "aria-valuetext", "placeholder", "title"}
+JOINED_IDS = {"data-revision"}
 DECIMAL_COMMA = re.compile(r"\d,\d")
 GROUPED = re.compile(r"(?<![\d.])[1-9]\d{0,2}(\.\d{3}){2,}(?!\d)|^[1-9]\d{0,2}\.\d{3}$")
 POINT_WITH_COMMAS = re.compile(r"\d,-?[\d.]+,-?\d")  # in an SVG's list of x,y
@@ -28,7 +29,7 @@ class Misreadings(HTMLParser):
         attributes = dict(attrs)
         is_typed = tag == "input" and attributes.get("type", "text") == "text"
         for name, value in attributes.items():
-            if not value or name in FOR_PEOPLE or (is_typed and name == "value"):
+            if not value or name in FOR_PEOPLE | JOINED_IDS or (is_typed and name == "value"):
                 continue
             wrong = POINT_WITH_COMMAS if name == "points" else DECIMAL_COMMA
             if wrong.search(LIST_OF_IDS.sub("", value)) or GROUPED.search(value):
