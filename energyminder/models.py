@@ -130,7 +130,7 @@ class LetterDay(models.Model):
 
 
 class Backup(models.Model):
-    """A record that a backup was taken, for the status page."""
+    """When the newest backup was taken, for the status page."""
 
     taken_at = models.DateTimeField()
 

@@ -15,6 +15,7 @@ urlpatterns = [
     path("analyses/<int:analysis_id>/", analyses.analysis, name="analysis"),
     path("analyses/<int:analysis_id>/cancel/", analyses.cancel, name="cancel_analysis"),
     path("analyses/<int:analysis_id>/repeat/", analyses.repeat, name="repeat_analysis"),
+    path("analyses/<int:analysis_id>/delete/", analyses.delete, name="delete_analysis"),
     path("analyses/<int:analysis_id>/files/<str:name>", analyses.download, name="analysis_file"),
     path("forecasts/", forecasts.forecasts, name="forecasts"),
     path("forecasts/network/", forecast_network.network, name="forecast_network"),

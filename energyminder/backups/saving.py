@@ -51,7 +51,7 @@ def save(path: Path, progress: Progress, *, now: datetime) -> Manifest:
         )
         archive.writestr(SECRET_KEY, settings.SECRET_KEY)
         archive.writestr(MANIFEST, json.dumps(cattrs.unstructure(manifest)))
-    Backup.objects.create(taken_at=now)
+    Backup.objects.exclude(pk=Backup.objects.create(taken_at=now).pk).delete()
     return manifest
 
 

@@ -20,7 +20,7 @@ STILL_WRITABLE = {
     # Or an alert would lead the usage page until the purge.
     *["dismiss_alert", "v1:dismiss_alert"],
     # Analysts go on until the purge.
-    *["analyses", "cancel_analysis", "repeat_analysis", "groups", "exports"],
+    *["analyses", "cancel_analysis", "repeat_analysis", "delete_analysis", "groups", "exports"],
     *["v1:analysis-list", "v1:analysis-cancel", "v1:analysis-repeat"],
     *["v1:grouping-list", "v1:export-list"],
     *["networks", "cancel_comparison", "forecast_network", "cancel_forecast_network"],

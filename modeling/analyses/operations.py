@@ -1,4 +1,4 @@
-"""Starting an analysis, the same way from a page, the API and a command."""
+"""Starting and deleting an analysis, the same way from a page, the API and a command."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -11,7 +11,7 @@ from jobs.operations import enqueue_for
 from jobs.running import run_here
 from modeling.analyses import snapshots
 from modeling.analyses.tasks import run_analysis
-from modeling.models import Analysis
+from modeling.models import Analysis, Snapshot
 
 MAX_UNFINISHED = 20
 SETTINGS = ["start", "end", "answers", "seed", "trees"]
@@ -46,6 +46,15 @@ def run_now(draft: Analysis, progress: Progress) -> Analysis:
     _check(draft)
     run_here(run_analysis, draft, progress)
     return draft
+
+
+@transaction.atomic
+def delete(analysis: Analysis) -> None:
+    """Delete an analysis that has ended, and its snapshot unless another run uses that."""
+    if analysis.job.is_unfinished:
+        raise ValidationError(_("Cancel this analysis before you delete it."))
+    analysis.delete()
+    Snapshot.objects.filter(pk=analysis.snapshot_id, analysis=None).delete()
 
 
 def _check(draft: Analysis) -> None:

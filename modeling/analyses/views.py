@@ -82,5 +82,14 @@ def repeat(request: HttpRequest, analysis_id: int) -> HttpResponse:
 
 
 @for_role(Role.ANALYST)
+@require_POST
+def delete(request: HttpRequest, analysis_id: int) -> HttpResponse:
+    run = get_object_or_404(queries.analyses(), pk=analysis_id)
+    with show_refusal(request):
+        operations.delete(run)
+    return redirect("analyses")
+
+
+@for_role(Role.ANALYST)
 def download(request: HttpRequest, analysis_id: int, name: str) -> HttpResponseBase:
     return files.download_response(get_object_or_404(queries.analyses(), pk=analysis_id), name)

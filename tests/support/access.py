@@ -122,6 +122,7 @@ ROUTES = {
     "analysis": (ANALYSTS, ["analysis"]),
     "cancel_analysis": (ANALYSTS, ["analysis"]),
     "repeat_analysis": (ANALYSTS, ["analysis"]),
+    "delete_analysis": (ANALYSTS, ["analysis"]),
     "analysis_file": (ANALYSTS, ["analysis", "file"]),
     "exports": (ANALYSTS, []),
     "download_export": (ANALYSTS, ["export"]),

@@ -16,7 +16,7 @@ from modeling.analyses import operations as analyses
 from modeling.analyses import summary
 from modeling.analyses.report import Report
 from modeling.methods.expost.findings import Interval
-from modeling.models import Analysis
+from modeling.models import Analysis, Snapshot
 from questions.answering import operations as answering
 from questions.models import Question
 from tests.support import planted
@@ -208,3 +208,24 @@ def test_the_aggregates_hold_nothing_about_a_few_homes(client, analyst):
     assert b"data:image/png" not in bundle.read("report.html")
     assert b"data:image/png" in client.get(f"{files}/report.html").getvalue()
     assert not any(b"73519," in bundle.read(name) for name in bundle.namelist())
+
+
+def test_deleting_an_analysis_takes_its_snapshot_once_no_repeat_needs_it(client, analyst, start):
+    planted.load()
+    first = finished(start())
+    second = finished(analyses.repeat(first, seed=1, by=analyst))
+    assert "Delete this analysis" in text_of(client.get(f"/analyses/{first.pk}/"))
+
+    client.post(f"/analyses/{first.pk}/delete/")
+    assert client.get(f"/analyses/{first.pk}/").status_code == 404
+    assert "3 questions go with usage" in text_of(client.get(f"/analyses/{second.pk}/"))
+
+    client.post(f"/analyses/{second.pk}/delete/")
+    assert (Analysis.objects.count(), Snapshot.objects.count()) == (0, 0)
+
+
+def test_an_analysis_that_is_under_way_is_not_deleted(client, start):
+    analysis = start()
+    page = text_of(client.post(f"/analyses/{analysis.pk}/delete/", follow=True))
+    assert "Cancel this analysis before you delete it." in page
+    assert Analysis.objects.get() == analysis

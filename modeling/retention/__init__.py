@@ -1,0 +1,1 @@
+"""Deleting the records of runs that hold no result."""
