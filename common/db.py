@@ -1,11 +1,11 @@
 """What the ORM lacks: writing rows by the million, and reading as of one moment."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, Value
 
 
 def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -20,6 +20,22 @@ def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]
         else:
             marks = ", ".join(["%s"] * len(columns))
             cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", list(rows))
+
+
+def copy_rows(model: type[Model], ids: Collection[int], **changes: Any) -> None:
+    """Copy these rows within the database, with new ids and with these values changed."""
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    values = (Value(changes[each.name]) if each.name in changes else each.name for each in fields)
+    rows = model._default_manager.filter(pk__in=ids).order_by("pk").values_list(*values)
+    select, parameters = rows.query.sql_with_params()
+    quote = connection.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {quote(model._meta.db_table)} ({columns}) {select}", parameters
+        )
+        if cursor.rowcount != len(ids):
+            raise LookupError(f"Rows of {model.__name__} were deleted before they were copied.")
 
 
 def note_growth(*models: type[Model]) -> None:

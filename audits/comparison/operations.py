@@ -1,7 +1,7 @@
 """Preparing the figures about other homes, so that no page has to read their meters."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
 
 from audits.comparison import similar_homes
 from audits.comparison.basis import Basis, first_day_read_since
 from audits.models import Comparison, GroupFigures, PeerFigures, Span
 from common import privacy_gate
 from common.arrays import Flags, Floats
+from common.db import copy_rows
 from common.period import WINDOW_DAYS, Period
 from common.set_history import SetHistory
 from households.admission.queries import admitted
@@ -37,6 +39,8 @@ MAX_BANDS = 10
 WINDOWS_WITH_SIMILAR_HOMES = 90
 
 Figures = PeerFigures | GroupFigures
+SpanKey = tuple[str, date]  # a span and its last day
+Kept = dict[type[Figures], list[int]]  # the ids of rows that still hold
 
 
 def revision() -> str:
@@ -55,18 +59,22 @@ def refresh() -> Comparison:
     """
     comparison = Comparison(revision=revision())
     comparison.last_day = last_day = coverage.newest_common_day(admitted())
-    figures = []
+    kept: Kept = {}
+    figures: list[Figures] = []
     if last_day:
-        figures = with_history(Publication.Kind.COMPARISON, partial(_prepare, comparison, last_day))
+        prepare = partial(_prepare, comparison, last_day)
+        kept, figures = with_history(Publication.Kind.COMPARISON, prepare)
     with transaction.atomic():
         comparison.save()
+        for model, ids in kept.items():
+            copy_rows(model, ids, comparison=comparison.pk)
         for each in figures:
-            each.pk, each.comparison = None, comparison
+            each.comparison = comparison
         PeerFigures.objects.bulk_create(each for each in figures if isinstance(each, PeerFigures))
         GroupFigures.objects.bulk_create(each for each in figures if isinstance(each, GroupFigures))
         # The previous one stays for any page that is in the middle of reading it.
-        kept = Comparison.objects.order_by("-pk").values_list("pk", flat=True)[:2]
-        Comparison.objects.filter(pk__lt=min(kept)).delete()
+        newest = Comparison.objects.order_by("-pk").values_list("pk", flat=True)[:2]
+        Comparison.objects.filter(pk__lt=min(newest)).delete()
     return comparison
 
 
@@ -90,16 +98,18 @@ class _Slot(NamedTuple):
     has_similar_homes: bool
 
     @property
-    def key(self) -> tuple[str, date]:
+    def key(self) -> SpanKey:
         return self.span, self.period.last_day
 
 
-def _prepare(comparison: Comparison, last_day: date, history: SetHistory) -> list[Figures]:
-    """Return the figures of every day, window and month that pass the privacy gate."""
+def _prepare(
+    comparison: Comparison, last_day: date, history: SetHistory
+) -> tuple[Kept, list[Figures]]:
+    """Return the kept and the new figures of every day, window and month that pass the gate."""
     comparison.basis, basis = "", Basis.read()
     newest_days = coverage.newest_days(admitted())
     if not privacy_gate.is_crowd(len(newest_days)):
-        return []
+        return {}, []
     # A home that waits for others stays out of new days too, which overlap with earlier figures.
     is_in = history.among(newest_days).select("homes", np.ones(len(newest_days), bool))
     homes = set(compress(newest_days, is_in))
@@ -108,7 +118,7 @@ def _prepare(comparison: Comparison, last_day: date, history: SetHistory) -> lis
     split = similar_homes.split_of(households, is_in, history.among(households))
     comparison.basis = basis.digest_for(comparison, homes, split)
 
-    slots, figures = _slots(last_day), []
+    slots, kept = _slots(last_day), {}
     previous = Comparison.objects.order_by("pk").last()
     if (
         previous
@@ -118,7 +128,7 @@ def _prepare(comparison: Comparison, last_day: date, history: SetHistory) -> lis
     ):
         touched = min(first_day_read_since(previous.created_at), previous.last_day + timedelta(1))
         untouched = [slot for slot in slots if slot.period.end <= touched]
-        if figures := _kept(previous, untouched, history):
+        if kept := _kept(previous, untouched, history):
             slots = [slot for slot in slots if slot.period.end > touched]
 
     # A crowd of homes may be ahead of the rest, such as those with smart meters.
@@ -126,9 +136,10 @@ def _prepare(comparison: Comparison, last_day: date, history: SetHistory) -> lis
     if privacy_gate.is_crowd(sum(day > last_day for day in newest)):
         ahead = _slots(newest[-privacy_gate.MIN_HOMES])
         slots += [slot for slot in ahead if slot.period.last_day > last_day]
-    if slots:
-        figures += _Peers(_usage_for(slots, households, basis), is_in, basis, split).figures(slots)
-    return figures
+    if not slots:
+        return kept, []
+    peers = _Peers(_usage_for(slots, households, basis), is_in, basis, split)
+    return kept, list(peers.figures(slots))
 
 
 def _slots(last_day: date) -> list[_Slot]:
@@ -147,22 +158,29 @@ def _slots(last_day: date) -> list[_Slot]:
     return slots + [_Slot(Span.MONTH, month, True) for month in prepared.whole_months]
 
 
-def _kept(previous: Comparison, slots: list[_Slot], history: SetHistory) -> list[Figures]:
+def _kept(previous: Comparison, slots: list[_Slot], history: SetHistory) -> Kept:
     """Return a comparison's figures for these spans, and keep the gate's memory of them alive.
 
     Return none if the gate has forgotten one, since it must know the homes behind all.
     """
     names = {slot.key: _figure(slot.span, slot.period) for slot in slots}
     divided = {slot.key: slot.period for slot in slots if slot.has_similar_homes}
-    peers = [row for row in previous.figures.all() if (row.span, row.last_day) in names]
-    groups = [row for row in previous.groups.order_by("pk") if (row.span, row.last_day) in divided]
-    if any(names[row.span, row.last_day] not in history.sets for row in peers):
-        return []
+    peers, groups = _spans(previous.figures.all(), names), _spans(previous.groups.all(), divided)
+    if any(names[key] not in history.sets for key in peers.values()):
+        return {}
     subjects = set(names.values()).union(
         *(similar_homes.subjects(Span(span), period) for (span, _), period in divided.items())
     )
     history.renew(each for each in history.sets if similar_homes.subject_of(each) in subjects)
-    return [*peers, *groups]
+    return {
+        model: list(ids) for model, ids in [(PeerFigures, peers), (GroupFigures, groups)] if ids
+    }
+
+
+def _spans(rows: QuerySet[Figures], among: Container[SpanKey]) -> dict[int, SpanKey]:
+    """Return the span and last day of those rows that have one of these, by id."""
+    found = rows.values_list("pk", "span", "last_day")
+    return {pk: (span, last_day) for pk, span, last_day in found if (span, last_day) in among}
 
 
 def _usage_for(slots: list[_Slot], households: list[int], basis: Basis) -> DailyUsage:

@@ -55,6 +55,12 @@ class MeterDay(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["meter", "day", "source"], name="one_day_in_an_import")
         ]
+        # Finding the few homes with solar panels would otherwise read every day of every meter.
+        indexes = [
+            models.Index(
+                fields=["meter", "day"], condition=Q(export_kwh__gt=0), name="days_with_export"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Meter {self.meter_id} on {self.day}"
