@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, softmax
 
 Floats = NDArray[np.float32]
 
@@ -46,7 +45,7 @@ class Bert:
         states = states + self._linear(f"{name}.attention.output.dense", attended)
         states = self._normalize(f"{name}.attention.output.LayerNorm", states)
         wide = self._linear(f"{name}.intermediate.dense", states)
-        states = states + self._linear(f"{name}.output.dense", wide * ndtr(wide))  # GELU
+        states = states + self._linear(f"{name}.output.dense", _gelu(wide))
         return self._normalize(f"{name}.output.LayerNorm", states)
 
     def _attend(self, name: str, states: Floats) -> Floats:
@@ -55,7 +54,7 @@ class Bert:
             self._linear(f"{name}.{part}", states).reshape(by_head).swapaxes(0, 1)
             for part in ("query", "key", "value")
         )
-        attention = softmax(query @ key.mT / key.shape[-1] ** 0.5, axis=-1)
+        attention = _softmax(query @ key.mT / key.shape[-1] ** 0.5)
         return (attention @ value).swapaxes(0, 1).reshape(states.shape)
 
     def _linear(self, name: str, states: Floats) -> Floats:
@@ -65,6 +64,24 @@ class Bert:
         centred = states - states.mean(axis=-1, keepdims=True)
         scaled = centred / np.sqrt(centred.var(axis=-1, keepdims=True) + self._epsilon)
         return scaled * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+
+
+# SciPy has both, but would stay in the idle worker for good, at 10 MB.
+
+
+def _softmax(scores: Floats) -> Floats:
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+def _gelu(x: Floats) -> Floats:
+    """Return x·Φ(x), with Φ to seven decimals by Abramowitz and Stegun's formula 26.2.17."""
+    t = 1 / (1 + 0.2316419 * np.abs(x))
+    series = 0.31938153 + t * (
+        -0.356563782 + t * (1.781477937 + t * (-1.821255978 + t * 1.330274429))
+    )
+    tail = np.exp(-x * x / 2) / (2 * np.pi) ** 0.5 * t * series
+    return np.maximum(x, 0) - np.abs(x) * tail
 
 
 def _tensors_in(content: memoryview) -> dict[str, Floats]:

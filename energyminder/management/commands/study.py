@@ -5,7 +5,6 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from common.tables.writing import write_rows
-from energyminder.privacy import retention
 from energyminder.setup import operations as setup
 from households.languages.operations import choose_for_study
 from households.management.base import StudyCommand
@@ -62,6 +61,8 @@ class Command(StudyCommand):
                     "This erases all homes' data for good. If you are sure, add --yes."
                 )
             case "purge":
+                from energyminder.privacy import retention  # here, since it loads pandas
+
                 with self.progress("Purging") as progress:
                     retention.purge(progress, now=timezone.now())
         study = current_study()
