@@ -3,7 +3,6 @@
 import hashlib
 import io
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
@@ -14,6 +13,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from PIL import Image, ImageOps
 
+from common.zone_field import LongSelect, zone_names
 from households.languages.forms import TranslationFields
 from households.languages.operations import choose_for_study
 from households.models import Logo, Study
@@ -54,7 +54,7 @@ def replace_logo(png: bytes | None) -> None:
 
 
 def _zones() -> list[tuple[str, str]]:
-    zones = [(zone, zone) for zone in sorted(available_timezones())]
+    zones = [(zone, zone) for zone in zone_names()]
     return zones if current_study().chosen_zone else [("", gettext("Not chosen (UTC)")), *zones]
 
 
@@ -63,6 +63,7 @@ class StudyForm(forms.ModelForm[Study]):
         label=_("Time zone"),
         required=False,
         choices=_zones,
+        widget=LongSelect,
         help_text=_("Days begin in this zone, so it is locked while readings are stored."),
     )
     main_language = forms.ChoiceField(

@@ -1,9 +1,7 @@
 """The forms that send a file, and say how to read it."""
 
 from dataclasses import fields
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.http import QueryDict
@@ -13,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from common.file_messages import in_words
 from common.formatting import grouped
 from common.tables.sources import ENCODINGS
+from common.zone_field import LongSelect, zone_names
 from households.queries import current_study
 from meters.formats.layouts.mapping import MOST_ROWS_PER_PERIOD, ColumnMapping
 from meters.formats.options import MAX_ID_LENGTH
@@ -29,12 +28,8 @@ DATE_PARTS = ("year", "month", "day")
 
 def _zones() -> list[tuple[str, Any]]:
     usual = _("The supplier's if we know it, or else %(zone)s") % {"zone": current_study().zone.key}
-    return [("", usual), *((zone, zone.replace("_", " ")) for zone in _zone_names())]
-
-
-@cache  # listing them opens every zone's file
-def _zone_names() -> list[str]:
-    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+    places = (zone for zone in zone_names() if "/" in zone or zone == "UTC")
+    return [("", usual), *((zone, zone.replace("_", " ")) for zone in places)]
 
 
 def _encodings() -> list[tuple[str, Any]]:
@@ -84,7 +79,7 @@ class SettingsForm(UploadForm):
     """What a file of any format may leave open."""
 
     zone = forms.ChoiceField(
-        label=_("Time zone of the file's times"), required=False, choices=_zones
+        label=_("Time zone of the file's times"), required=False, choices=_zones, widget=LongSelect
     )
     day_first = forms.NullBooleanField(
         label=_("01/02/2025 means"),
