@@ -71,6 +71,7 @@ def built(size: str, studies: Path) -> Path:
 
 def timed(part: str, study: Path, only: str, limit: int) -> dict[str, Timing]:
     """Time one part on a copy of a study, which it may change."""
+    print(f"Timing the {part} of {study.name}", file=sys.stderr)
     with tempfile.TemporaryDirectory() as copy:
         shutil.copytree(study, copy, dirs_exist_ok=True)
         command = [sys.executable, "-m", "benchmarks.everything_timing", part, only, str(limit)]
@@ -125,6 +126,7 @@ def main() -> None:
     kept, sizes = options.keep and options.keep.resolve(), ["usual", *options.times_ten]
 
     os.environ |= {"EMAIL_URL": "", "ENERGYMINDER_TEXT_MODEL": "off"}
+    os.environ["OMP_NUM_THREADS"] = "1"  # a thread that waits for another counts as CPU time
     rows = []
     with scratch_study():
         studies = {size: built(size, kept or Path.cwd()) for size in sizes}

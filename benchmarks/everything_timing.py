@@ -24,6 +24,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.core.signing import Signer
 from django.db import transaction
+from django.db.models import Count
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -178,6 +179,7 @@ def _starts() -> dict[str, Callable[[], object]]:
     from modeling.savings import operations as savings
     from modeling.savings.changes_file import read_pasted
     from modeling.surveys import uploads as surveys
+    from questions.queries import yes_no_questions
 
     now, end = timezone.now(), night()
 
@@ -201,11 +203,12 @@ def _starts() -> dict[str, Callable[[], object]]:
         changes = read_pasted("list", Path("changes.csv").read_text(), current_study().zone)
         savings.start("A rebate", changes, None, by=None)
 
+    most_answered = yes_no_questions().alias(answers=Count("answer")).latest("answers", "pk")
     month = (end.replace(day=1) - timedelta(1)).replace(day=1)
     records = {
         "run_analysis": models.Analysis(start=end - timedelta(60), end=end, trees=TREES),
         "find_groups": models.Grouping(),
-        "compare_models": models.ModelComparison(keys=list(pd.read_csv("questions.csv").key[:5])),
+        "compare_models": models.ModelComparison(keys=[most_answered.key], epochs=1),
         "run_forecast_network": models.NetworkRun(),
         "prepare_mailing": Mailing(month=month, posted_on=now.date() + timedelta(7)),
     }
@@ -319,5 +322,9 @@ if __name__ == "__main__":
     part, only, limit = sys.argv[1:]
     django.setup()
     call_command("migrate", verbosity=0)  # a kept study may be older than the code
-    found = dict(PARTS[part](re.compile(only).search, int(limit)))
+    found = {}
+    for name, timing in PARTS[part](re.compile(only).search, int(limit)):
+        found[name] = timing
+        if timing.seconds > 1 or timing.problem:  # a sign of life, in a run of an hour
+            print(f"{timing.seconds:6.1f} s {name} {timing.problem}", file=sys.stderr)
     Path("timings.json").write_text(json.dumps(found))
