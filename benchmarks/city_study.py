@@ -1,8 +1,8 @@
 """Fills the study that the environment names: `python -m benchmarks.city_study HOMES VISITORS`.
 
 The answers and each home's yearly use are real, from RECS. The half hours are simulated, and
-arrive as a feed would bring them, in one import for each day. `sessions.json` gets the visitors'
-cookies.
+arrive as a feed would bring them, in one import for each day. Last night's are left in
+`night.csv`, and `sessions.json` gets the visitors' cookies.
 """
 
 import json
@@ -34,6 +34,11 @@ def a_days_readings(kwh_a_day: "pd.Series[float]", midnight: int) -> pd.DataFram
     return pd.DataFrame({"meter": meter, "start": start, "end": start + 1800, "kwh": kwh})
 
 
+def write_usage(rows: pd.DataFrame, file: str) -> None:
+    times = {end: pd.to_datetime(rows[end], unit="s", utc=True) for end in ("start", "end")}
+    rows.assign(**times).to_csv(file, index=False)
+
+
 def build(homes: int, visitors: int) -> None:
     django.setup()
     from audits.comparison import similar_homes
@@ -46,9 +51,10 @@ def build(homes: int, visitors: int) -> None:
     call_command("migrate", verbosity=0)
     kwh_a_day = pd.read_csv("usage.csv", dtype={"meter": str}, index_col="meter").kwh / 366
     today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    for ago in range(DAYS, 0, -1):
+    for ago in range(DAYS + 1, 1, -1):
         midnight = int((today - timedelta(ago)).timestamp())
         store_readings([Readings.of(f"day {ago}", a_days_readings(kwh_a_day, midnight))])
+    write_usage(a_days_readings(kwh_a_day, midnight + 86_400), "night.csv")
     call_command("import_survey", "questions.csv", "answers.csv")
     call_command("study", "open")
     set_single_price(Decimal("0.21"))

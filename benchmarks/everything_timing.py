@@ -29,6 +29,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from benchmarks.city_study import write_usage
 from benchmarks.common import ENERGYMINDER, ROOT, shared
 from benchmarks.everything_study import Town, store_night
 
@@ -278,9 +279,7 @@ def _command(name: str, *arguments: str) -> None:
 
 def _write_inputs(town: Town) -> None:
     """Write files that grow with the homes, as an operator's would."""
-    rows = town.readings(night(), fine=True)
-    times = {end: pd.to_datetime(rows[end], unit="s", utc=True) for end in ("start", "end")}
-    rows.assign(**times).to_csv("night.csv", index=False)
+    write_usage(town.readings(night(), fine=True), "night.csv")
     meters = town.kwh.index.to_frame(index=False)
     is_even = meters.index % 2 == 0
     for name, table in {
