@@ -32,6 +32,7 @@ class Row:
     part: str
     name: str
     timings: dict[str, Timing]
+    paces: dict[str, float]  # the minimal page at each size against the usual, as machines drift
 
     @property
     def usual(self) -> Timing:
@@ -39,7 +40,7 @@ class Row:
 
     @property
     def growth(self) -> float:
-        longest = max(each.seconds for each in self.timings.values())
+        longest = max(each.seconds / self.paces.get(size, 1) for size, each in self.timings.items())
         return longest / max(self.usual.seconds, NOISE)
 
     @property
@@ -134,8 +135,10 @@ def main() -> None:
             found = {
                 size: timed(part, studies[size], options.only, options.limit) for size in sizes
             }
+            least = {size: found[size][MINIMAL_PAGE].seconds for size in sizes if part == "pages"}
+            paces = {size: seconds / least["usual"] for size, seconds in least.items()}
             for name in found["usual"]:
-                rows.append(Row(part, name, {size: found[size][name] for size in sizes}))
+                rows.append(Row(part, name, {size: found[size][name] for size in sizes}, paces))
     report(rows, sizes)
 
 
