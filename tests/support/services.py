@@ -69,9 +69,9 @@ class Postgres:
     def stop(self, mode="immediate"):
         self.run("pg_ctl", "stop", "--wait", "--mode", mode)
 
-    def new_database(self, name):
+    def new_database(self, name, like="template1"):
         with psycopg.connect(f"{self.url}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
         return f"{self.url}/{name}"
 
 
