@@ -107,12 +107,16 @@ class Audit(Explanation):
             key=lambda each: (not each.restates_usage, each.origin != Origin.EXPERT, each.question),
         )
 
+    def leaves_out(self, question: Question) -> bool:
+        return any(each.key == question.key for each in self.unused)
+
     @cached_property
     def unused_cards(self) -> list[UnusedCard]:
+        explained = {each.question.key for each in self.out_of_season}
         return [
             UnusedCard(question, values.write(question, each.value or 0))
             for each in self.unused[:MAX_UNUSED_CARDS]
-            if (question := self._questions.get(each.key))
+            if each.key not in explained and (question := self._questions.get(each.key))
         ]
 
     def _matters(self, card: Card) -> bool:

@@ -63,6 +63,7 @@ def glance(request: HttpRequest, household: Household) -> HttpResponse:
     context: dict[str, Any] = {"audit": result.shown}
     if result.audit and last:
         context["change"] = result.audit.change_from(last.question, value_before(last))
+        context["is_left_out"] = result.audit.leaves_out(last.question)
     return render(request, "audits/audit/_glance.html", context)
 
 

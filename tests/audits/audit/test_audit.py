@@ -15,7 +15,7 @@ from modeling.methods.model import AuditModel, Term
 from modeling.models import Fit
 from questions.answering import operations as answering
 from questions.models import AnswerEvent, Question, Status
-from tests.support import planted
+from tests.support import planted, planted_starters
 from tests.support.factories import (
     LAST_DAY,
     NOW,
@@ -115,6 +115,38 @@ def test_it_shows_what_is_not_used_and_the_operators_note(client, study, househo
     response = client.get("/audit/")
     assert [each.key for each in response.context["audit"].unused] == ["bill", "decoy_0"]
     assert "February was &lt;cold&gt;." in response.text
+
+
+@pytest.mark.parametrize(
+    ("shows_no_link", "reason"),
+    [(True, "So far, it doesn't help to explain"), (False, "We can't tell yet whether it matters")],
+)
+def test_only_a_tested_question_is_said_not_to_help(
+    client, study, household, shows_no_link, reason
+):
+    QuestionFactory(key="aquarium", shows_no_link=shows_no_link)
+    answer(household, sauna=1, aquarium=1)
+    assert f"You said: Yes {reason}" in text_of(client.get("/audit/"))
+
+
+def test_a_home_hears_why_its_answers_move_nothing(client, study, household):
+    def glance():
+        return text_of(client.get("/audit/glance/", {"after": AnswerEvent.objects.latest("pk").pk}))
+
+    answer(household, sauna=1)
+    assert "plays no part" not in glance()
+    assert "don't move this figure" not in text_of(client.get("/audit/"))
+    answer(household, decoy_0=1, decoy_1=1)
+    assert "Your last answer plays no part in that so far" in glance()
+    assert "Many of your answers don't move this figure" in text_of(client.get("/audit/"))
+
+
+def test_an_answer_that_is_out_of_season_is_not_also_called_unused(client, study, household):
+    heating = planted_starters.ask()["starter_heating"]
+    answer(household, sauna=1, starter_heating=planted_starters.ELECTRIC)
+    page = text_of(client.get("/audit/"))
+    assert "Depends on the season" in page
+    assert page.count(heating.text) == 1
 
 
 def test_it_links_to_the_questions_that_would_sharpen_it(client, study, household):
