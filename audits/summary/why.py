@@ -1,6 +1,7 @@
 """Why a home's use changed, in the words and rounded figures of its card."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.utils.functional import cached_property
 from django.utils.text import capfirst
@@ -36,6 +37,13 @@ class WhyItChanged:
     def earlier(self) -> str:
         return dates(self.change.earlier)
 
+    @property
+    def later(self) -> Period:
+        """Return the days that were compared, which leave out a last one that has barely begun."""
+        earlier, period = self.change.earlier, self.period
+        is_cut = earlier != Period.month_of(earlier.start) and len(earlier) < len(period)
+        return Period(period.start, period.start + timedelta(len(earlier))) if is_cut else period
+
     @cached_property
     def total(self) -> int:
         return whole(self.change.kwh) - whole(self.change.earlier_kwh)
@@ -50,7 +58,7 @@ class WhyItChanged:
         """Return the way from the earlier total to the later one, in whole kWh that add up."""
         name = _("%(dates)s, as measured") if self.has_gaps else "%(dates)s"
         earlier, later = (
-            name % {"dates": capfirst(dates(each))} for each in (self.change.earlier, self.period)
+            name % {"dates": capfirst(dates(each))} for each in (self.change.earlier, self.later)
         )
         return waterfall(
             [
