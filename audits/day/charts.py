@@ -71,3 +71,17 @@ def _attributions(insight: Insight) -> Chart:
         marked=sorted({place // 2 for place in insight.half_hours}),
         is_clock=True,
     )
+
+
+def of_weekdays_and_weekends(profile: LoadProfile) -> Chart:
+    days: list[tuple[str, Look, list[float] | None]] = [
+        (_("Weekdays"), "line", profile.weekdays),
+        (_("Weekends"), "efficient", profile.weekends),
+    ]
+    series = [Series(label, look, kwh) for label, look, kwh in days if kwh]
+    return Chart(
+        "typical",
+        pgettext("a time of day", "From"),
+        [f"{hour:02}:00" for hour in range(24)],
+        series,
+    )

@@ -103,10 +103,6 @@ class LoadProfile:
         return self._always_on_kwh_bought_a_day * DAYS_A_YEAR
 
     @property
-    def always_on_percent(self) -> int:
-        return round(100 * self._always_on_kwh_bought_a_day / self.total)
-
-    @property
     def always_on_bought_by_hour(self) -> Floats:
         return np.minimum(self._kwh, self.always_on_watts / 1000).mean(axis=0)
 

@@ -46,6 +46,8 @@ def day(request: HttpRequest, household: Household) -> HttpResponse:
         "worth": figures.of_guesses(household, found.insights),
         "chart": found.profile
         and charts.of_profile(found.profile, view if view in charts.LOOKS else View.BARS, []),
+        "week_chart": found.profile and charts.of_weekdays_and_weekends(found.profile),
+        "costs": figures.UsageCosts(household, None, found.profile, None),
         "offers_quiz": found.insights and quiz.invitation(household, now=now),
         "tips": tip_queries.shortlist(tip_queries.fitting(household, found)),
         "has_marks": household.tipmark_set.exists(),

@@ -119,6 +119,10 @@ class WhereItWent:
         return sentence
 
     @property
+    def has_findings(self) -> bool:
+        return bool(self.rows or self.sentence)
+
+    @property
     def why_no_parts(self) -> str:
         """Return what is true of a period that has neither rows nor a sentence."""
         if not self.kwh:

@@ -5,10 +5,9 @@ from django.utils.translation import pgettext
 
 from audits.comparison.similar_homes import SimilarHomes
 from audits.comparison.standing import Standing
-from audits.day.load_profile import LoadProfile
 from audits.models import PeerFigures
 from audits.usage.history import Against, History, Zoom
-from common.charts import Chart, Look, Series
+from common.charts import Chart, Series
 from common.formatting import written
 
 
@@ -58,20 +57,6 @@ def comparisons(history: History) -> dict[Against, str]:
         for against, (line, *_others) in _lines(history).items()
         if any(value is not None for value in line.values)
     }
-
-
-def typical_day(profile: LoadProfile) -> Chart:
-    days: list[tuple[str, Look, list[float] | None]] = [
-        (_("Weekdays"), "line", profile.weekdays),
-        (_("Weekends"), "efficient", profile.weekends),
-    ]
-    series = [Series(label, look, kwh) for label, look, kwh in days if kwh]
-    return Chart(
-        "typical",
-        pgettext("a time of day", "From"),
-        [f"{hour:02}:00" for hour in range(24)],
-        series,
-    )
 
 
 def _lines(history: History) -> dict[Against, list[Series]]:

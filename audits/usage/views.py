@@ -13,7 +13,6 @@ from audits.alerts.queries import current_alert
 from audits.audit.views import shared_context
 from audits.costs.figures import UsageCosts
 from audits.costs.statement import statement_of
-from audits.day.load_profile import profile_of
 from audits.experiments.queries import invitation
 from audits.news import operations as news
 from audits.summary.cards import cards_of
@@ -41,9 +40,7 @@ def usage(request: HttpRequest, household: Household) -> HttpResponse:
         context |= _comparison(overview) | _history(request, household, overview.last_day)
         alert = current_alert(household)
         context |= {"summary": cards_of(household), "alert": alert}
-        if profile := profile_of(household):
-            context |= {"profile": profile, "typical_day": charts.typical_day(profile)}
-        context["costs"] = UsageCosts(household, overview.standing, profile, alert)
+        context["costs"] = UsageCosts(household, overview.standing, None, alert)
     else:
         context["has_typed"] = household.typed_entries.exists()
     context["first_tip"] = first_tip(household)

@@ -54,7 +54,9 @@ def test_a_household_without_a_utility_brings_its_own_readings(tmp_path, visitor
         home.sees("The readings are stored")
         home.press("See your usage", "link")
         home.sees("You used about 360 kWh")
+        home.press("Your day", "link")
         home.sees("Always on: 500 watts")
+        home.press("Usage", "link")
 
         page.evaluate("window.neverReloaded = true")
         home.press("Day", "link")

@@ -280,7 +280,8 @@ def test_hours_tell_by_being_high_or_low_and_only_busy_high_ones_are_priced(
         int(each["start"][:2]) not in low for each in found["hours"]
     ]
     assert found["priced_kwh_a_day"] == (priced and pytest.approx(priced))
-    assert re.findall(r"about \$(\d+)", page) == ([f"{priced * 7.5:.0f}"] if priced else [])
+    costs = re.findall(r"in 30 days, about \$(\d+)", page)
+    assert costs == ([f"{priced * 7.5:.0f}"] if priced else [])
     assert ("Of your use" in page, "only a clue" in page) == (bool(priced), not priced)
 
 

@@ -29,7 +29,7 @@ def test_the_typical_day_and_what_is_always_on(household):
     move_in(household, week, last_day=date(2025, 2, 23), days=7)
     profile = profile_of(household)
     assert (profile.weekdays[18], profile.weekends[12], profile.busiest_hour) == (2.6, 1.4, "18:00")
-    assert (profile.always_on_watts, profile.always_on_percent) == (200, 70)
+    assert profile.always_on_watts == 200
     assert profile.always_on_kwh_a_year == profile.always_on_kwh_bought_a_year == 1750
 
 
@@ -60,14 +60,14 @@ def test_panels_that_only_lower_the_day_are_known_by_their_export_and_lower_the_
     assert profile.always_on_kwh_bought_a_year == pytest.approx(profile.total * 365)
 
 
-def test_usage_your_day_the_tips_and_the_api_state_one_profile(client, api, household):
+def test_your_day_the_tips_and_the_api_state_one_profile(client, api, household):
     """Its evening peak has lately moved, so that four weeks and eight would not agree."""
     kwh = np.array([*[SOLAR + day(0, {21: 2})] * 28, *[SOLAR] * 28])
     move_in(household, kwh, days=56)
     usage, your_day = (text_of(client.get(page)) for page in ["/usage/", "/day/"])
-    assert "your busiest hour starts at 21:00" in usage
     assert "your busiest hour starts at 21:00" in your_day
-    assert "Always on: 400 watts" in usage
+    assert "Always on: 400 watts" in your_day
+    assert "busiest hour" not in usage
     assert "A lot stays on around the clock" in your_day
     stated = {
         "start": "2025-01-04",

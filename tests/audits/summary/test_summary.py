@@ -10,6 +10,7 @@ from audits.comparison import operations as comparison
 from audits.models import Alert, UsageSummary
 from audits.queries import page_revision
 from audits.summary import operations, queries
+from audits.summary.cards import cards_of
 from audits.summary.wording import in_a_range
 from energyminder.privacy import download
 from households.models import Household, Study
@@ -217,6 +218,32 @@ def test_using_more_than_others_comes_with_a_reason(heated, page):
     neighbours(range(5, 25))
     comparison.refresh()
     assert "more than the average home Much of your use is heating" in page()
+
+
+def test_the_headline_is_followed_by_its_own_chart(heated, page):
+    neighbours([10] * 20)
+    comparison.refresh()
+    said = page()
+    places = [said.index(each) for each in ("the average home", "Efficient homes", "Where it went")]
+    assert places == sorted(places)
+
+
+def test_a_day_that_has_barely_begun_is_not_in_the_dates_of_a_change(household, page):
+    kwh = plain_hours()[-DAYS:]
+    kwh[-8, 2:], kwh[-7:] = np.nan, np.nan
+    store_curves({"mine": kwh}, days=DAYS)
+    house(household, "mine")
+    refresh()
+    steps = cards_of(household).newest.why.steps
+    assert [steps[0].label, steps[-1].label] == ["1–20 January 2025", "1–20 February 2025"]
+
+
+def test_a_year_that_tells_nothing_has_no_card(household, page):
+    store_days({"mine": 10}, days=120)
+    house(household, "mine")
+    refresh()
+    assert cards_of(household).year
+    assert "Where it has gone so far" not in page()
 
 
 def test_a_home_is_not_praised_while_its_use_shoots_up(household, page):

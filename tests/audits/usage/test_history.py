@@ -104,7 +104,6 @@ def test_a_daily_total_has_no_hours(look):
     store_days({"mine": 10})
     response = look(zoom="day")
     assert "We have only this day's total" in text_of(response)
-    assert "profile" not in response.context
 
 
 def test_paging_passes_over_time_without_readings(look):
