@@ -19,6 +19,7 @@ class GroupSearchForm(forms.ModelForm[Grouping]):
     class Meta:
         model = Grouping
         fields = ["people", "seed"]
+        help_texts = {"seed": _("Another number repeats the search with other random draws.")}
 
     def __init__(self, data: Any) -> None:
         super().__init__(data, initial={"people": queries.people_question()})
@@ -26,5 +27,6 @@ class GroupSearchForm(forms.ModelForm[Grouping]):
             queries.number_questions(),
             required=False,
             label=_("Which question gives the size of a household?"),
+            help_text=_("It gives usage per person, and plays no part in finding the groups."),
             empty_label=_("None: use each home's whole usage"),
         )

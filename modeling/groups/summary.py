@@ -44,10 +44,11 @@ def reason(found: Groups) -> str:
             " the homes find them again."
         ),
         Verdict.TOO_FEW: _(
-            "It takes 30 homes that have answered 15 in 100 of the commonly asked questions."
+            "It takes three questions that 15 homes or more have answered, and 30 homes that have "
+            "each answered 15 in 100 of such questions."
         ),
         Verdict.UNRELATED: _(
-            "A home's answers say no more about each other than shuffled answers do."
+            "How a home answers one question says nothing about how it answers the others."
         ),
         Verdict.GRADUAL: _(
             "Homes differ, but by degrees. No division into groups of 15 or more is clearly "
@@ -94,14 +95,15 @@ def with_traits(found: Groups) -> list[tuple[BehaviourGroup, list[GroupDescripti
 def choice_of_k(found: Groups) -> tuple[Chart, Chart]:
     """Return the charts of the silhouettes and of the elbow."""
     labels, heading = [str(each.k) for each in found.candidates], _("Number of groups")
-    silhouettes = [
-        Series(_("Silhouette"), "bars", [round(each.silhouette, 3) for each in found.candidates]),
-        Series(_("Needed"), "efficient", [round(found.silhouette_needed or 0, 3)] * len(labels)),
-    ]
+    silhouettes = [round(each.silhouette, 3) for each in found.candidates]
+    distinct = Series(_("How distinct"), "bars", silhouettes)
+    needed = Series(
+        _("Needed"), "efficient", [round(found.silhouette_needed or 0, 3)] * len(labels)
+    )
     percents = [round(100 * each.unexplained, 1) for each in found.candidates]
-    left = Series(_("Variance left, %"), "line", percents)
+    left = Series(_("Differences left, %"), "line", percents)
     return (
-        Chart("typical", heading, labels, silhouettes, _("Silhouette"), names_axis=True),
+        Chart("typical", heading, labels, [distinct, needed], distinct.label, names_axis=True),
         Chart("typical", heading, labels, [left], left.label, names_axis=True),
     )
 

@@ -41,7 +41,8 @@ def test_an_analyst_cancels_reruns_reads_exports_and_tries_the_api(tmp_path, vis
 
         start(analyst, trees=2000)
         expect(analyst.page.locator("[aria-current=step]")).to_contain_text("Growing ten forests")
-        analyst.press("Cancel")
+        analyst.page.get_by_text("Cancel", exact=True).click()
+        analyst.press("Yes, go ahead")
         analyst.sees("Cancelled")
 
         start(analyst, trees=20)

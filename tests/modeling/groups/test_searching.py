@@ -43,7 +43,10 @@ def test_the_page_starts_a_search_and_shows_its_groups(town, client, analyst, wo
     work()
     page = text_of(client.get("/groups/"))
     assert "The homes fall into 2 groups" in page
-    assert "Group A Homes 40 kWh in 30 days 300 Stability 1.00" in page
+    assert "Group A Homes 40 kWh in 30 days 300 Found again 100%" in page
+    results, checks = page.split("How the search was checked")
+    for term in ("silhouette", "Rand index", "elbow", "t-SNE", "PCA"):
+        assert (term in results, term in checks) == (False, True)
     assert "predict a home's usage" in page
     assert "Usage is not adjusted for season. That takes 15 homes" in page
 
@@ -92,7 +95,7 @@ def test_a_search_from_before_seasons_still_opens(town, command, client, analyst
 
 def test_an_empty_study_says_why_it_has_no_groups(command, client, analyst):
     assert command("find_groups").startswith("Too few answers to look for groups.")
-    assert "It takes 30 homes" in text_of(client.get("/groups/"))
+    assert "It takes three questions" in text_of(client.get("/groups/"))
     with pytest.raises(CommandError, match="no open question for a number has the key 'nobody'"):
         command("find_groups", "--people", "nobody")
 
