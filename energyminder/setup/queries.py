@@ -62,7 +62,11 @@ def _the_study(study: Study) -> list[Step]:
         ),
         Step(
             _("Set the price of a kWh"),
-            _("Pages then show money too. Tariffs can also have times of day, seasons and blocks."),
+            _(
+                "Pages then show money too. Check the currency even if you set no price: "
+                "households enter their own prices in %(currency)s."
+            )
+            % {"currency": study.currency},
             offered().exists(),
             f"{form}#id_price_per_kwh",
             is_optional=True,
