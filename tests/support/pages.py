@@ -28,3 +28,10 @@ def route_names(patterns):
             yield from (prefix + name for name in route_names(pattern.url_patterns))
         else:
             yield pattern.name
+
+
+def asks_first(response, action):
+    """Say whether each button of the form that posts to `action` is folded away until asked for."""
+    form = re.search(f'<form[^>]* action="{action}".*?</form>', response.text, re.DOTALL)[0]
+    in_view = re.sub(r'<details class="confirm">.*?</details>', "", form, flags=re.DOTALL)
+    return "<button" in form and "<button" not in in_view

@@ -15,7 +15,7 @@ from meters.imports.operations import store_readings, would_contradict
 from meters.models import Import, Meter
 from meters.usage.queries import daily_usage
 from tests.support.factories import NOW, HouseholdFactory, house, readings_of
-from tests.support.pages import text_of
+from tests.support.pages import asks_first, text_of
 from tests.support.uploads import FEED, UTILITY, post
 
 FIRST = date(2025, 1, 1)
@@ -137,6 +137,7 @@ def test_the_feed_holds_that_meter_and_stores_the_rest(deliver, client, decision
     for page in ("/operate/data/", "/operate/status/"):
         assert "They are held for you" in text_of(client.get(page))
     assert "what is stored for meter a." in text_of(client.get(UTILITY))
+    assert asks_first(client.get(UTILITY), f"{UTILITY}undo/{imports.held_imports().get().pk}/")
 
     decided = client.post(f"{UTILITY}{decision}/{imports.held_imports().get().pk}/", follow=True)
     assert first_day() == [kwh, 20.25]
