@@ -248,7 +248,7 @@ def _arguments() -> dict[str, str]:
     period = f"--start {end - timedelta(28)} --end {end}"
     return {
         **dict.fromkeys(["status", "imports", "invite", "fit_audit", "fit_patterns"], ""),
-        **dict.fromkeys(["forecast", "find_groups"], ""),
+        **dict.fromkeys(["forecast", "find_groups", "migrate"], ""),
         **dict.fromkeys(["issue_token", "reset_link"], "operator@simulated.invalid"),
         "study": "open",
         "predict": "holdout/answers.csv",

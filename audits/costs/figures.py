@@ -27,7 +27,6 @@ class UsageCosts:
 
     household: Household
     standing: Standing | None
-    profile: LoadProfile | None
     alert: Alert | None
 
     @cached_property
@@ -41,19 +40,20 @@ class UsageCosts:
         return prices.money(cost.exact * OUTCOME_DAYS / days).estimate
 
     @cached_property
-    def of_base_load(self) -> Money | None:
-        if not ((profile := self.profile) and (prices := prices_of(self.household))):
-            return None
-        if not profile.is_net_metered:
-            return prices.worth(profile.always_on_kwh_a_year, hours=STEADY)
-        bought = profile.always_on_bought_by_hour.repeat(2)
-        return prices.worth_in_shape(profile.always_on_kwh_bought_a_year, bought)
-
-    @cached_property
     def of_alert(self) -> Money | None:
         if not (self.alert and (prices := prices_of(self.household))):
             return None
         return prices.worth(self.alert.extra_kwh_30d, hours=STEADY)
+
+
+def of_base_load(household: Household, profile: LoadProfile) -> Money | None:
+    """Return what a year of the base load costs."""
+    if not (prices := prices_of(household)):
+        return None
+    if not profile.is_net_metered:
+        return prices.worth(profile.always_on_kwh_a_year, hours=STEADY)
+    bought = profile.always_on_bought_by_hour.repeat(2)
+    return prices.worth_in_shape(profile.always_on_kwh_bought_a_year, bought)
 
 
 def of_cards(household: Household, audit: Explanation) -> dict[int, Money | None]:

@@ -47,7 +47,7 @@ def day(request: HttpRequest, household: Household) -> HttpResponse:
         "chart": found.profile
         and charts.of_profile(found.profile, view if view in charts.LOOKS else View.BARS, []),
         "week_chart": found.profile and charts.of_weekdays_and_weekends(found.profile),
-        "costs": figures.UsageCosts(household, None, found.profile, None),
+        "base_load_cost": found.profile and figures.of_base_load(household, found.profile),
         "offers_quiz": found.insights and quiz.invitation(household, now=now),
         "tips": tip_queries.shortlist(tip_queries.fitting(household, found)),
         "has_marks": household.tipmark_set.exists(),

@@ -20,9 +20,9 @@ class Shape(models.TextChoices):
 
     ALWAYS_ON = "always_on", _("A lot stays on around the clock")
     NIGHT = "night", _("Use is high at night")
-    MORNING = "morning", _("Use peaks in the morning")
+    MORNING = "morning", _("Use is high in the morning")
     DAYTIME = "daytime", _("Use is high by day on workdays")
-    EVENING = "evening", _("Use peaks in the evening")
+    EVENING = "evening", _("Use is high in the evening")
 
 
 class Subject(models.TextChoices):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Self
 
+from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
@@ -47,6 +48,12 @@ class MonthCards:
 @dataclass(frozen=True)
 class WhatComesNext:
     forecast: Forecast
+    today: date
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Say whether its month is over, since readings have stopped coming."""
+        return self.forecast.month.end <= self.today
 
     @cached_property
     def sentence(self) -> str:
@@ -116,7 +123,8 @@ class Cards:
 
     @cached_property
     def next(self) -> WhatComesNext | None:
-        return WhatComesNext(self.summary.forecast) if self.summary.forecast else None
+        forecast = self.summary.forecast
+        return WhatComesNext(forecast, timezone.localdate()) if forecast else None
 
     def _of_month(self, month: Month | None) -> MonthCards | None:
         if month is None or (self.summary.is_net_metered and not month.breakdown.kwh):

@@ -40,7 +40,7 @@ def usage(request: HttpRequest, household: Household) -> HttpResponse:
         context |= _comparison(overview) | _history(request, household, overview.last_day)
         alert = current_alert(household)
         context |= {"summary": cards_of(household), "alert": alert}
-        context["costs"] = UsageCosts(household, overview.standing, None, alert)
+        context["costs"] = UsageCosts(household, overview.standing, alert)
     else:
         context["has_typed"] = household.typed_entries.exists()
     context["first_tip"] = first_tip(household)

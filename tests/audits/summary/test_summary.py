@@ -1,10 +1,12 @@
 import io
 import zipfile
+from datetime import date
 
 import numpy as np
 import pandas as pd
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from audits.comparison import operations as comparison
 from audits.models import Alert, UsageSummary
@@ -79,6 +81,16 @@ def test_a_studys_first_home_learns_where_it_goes_and_since_when(with_a_timer, p
     assert "This study has no weather records" in text
     assert "readings for these dates to say what all homes did." in text
     assert "March 2025 will probably come to about" in text
+
+
+@pytest.mark.parametrize(
+    ("today", "is_told"), [(date(2025, 3, 31), False), (date(2025, 4, 1), True)]
+)
+def test_a_forecast_for_a_month_that_is_over_says_so(
+    with_a_timer, page, monkeypatch, today, is_told
+):
+    monkeypatch.setattr(timezone, "localdate", lambda *_, **__: today)
+    assert ("and not from today. March 2025 will probably" in page()) == is_told
 
 
 def test_a_block_is_named_only_after_what_the_home_says_it_has(with_a_timer, page):

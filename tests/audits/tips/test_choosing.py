@@ -139,7 +139,7 @@ def test_the_api_lists_and_marks(empty_library, api, household):
     planted_days.move_in(household)
     client = api(household.user)
     (advice,) = client.get("/api/v1/tips/").json()["fitting"]
-    assert advice["because"] == "Use peaks in the evening, going by your readings."
+    assert advice["because"] == "Use is high in the evening, going by your readings."
     assert client.post(f"/api/v1/tips/{hidden.pk}/", {"state": "done"}).status_code == 404
     client.post(f"/api/v1/tips/{lids.pk}/", {"state": "done"})
     marked = [{"tip": advice["tip"], "state": "done"}]
