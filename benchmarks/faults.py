@@ -194,7 +194,8 @@ def try_fault(name: str, stack: Stack, mail: services.Mailbox, targets: Targets)
     kinds = {kind for (kind,) in site.sql("SELECT kind FROM jobs_job WHERE status = 'queued'")}
     caught, ended = interrupt_all_kinds(stack, FAULTS[name], mail)
     escaped = sorted(kinds - set(caught))
-    targets.check(f"{name}: {len(caught)} jobs caught, not {escaped}", not escaped, "all")
+    figure = f"{name}: {len(caught)} jobs were running; ended before: {escaped}"
+    targets.check(figure, not escaped, "none")
     eventually(lambda: time.sleep(5) or not site.python(MAIL_DUE), seconds=600)
     ((fed,),) = site.sql(FED)
     twice = sum(

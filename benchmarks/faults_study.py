@@ -118,14 +118,16 @@ def _send_surveys(now: datetime) -> None:
 
 
 def _subscribe() -> None:
-    for home in Household.objects.filter(user=None).order_by("alert", "pk")[:SUBSCRIBERS]:
-        home.user = User.objects.create_user(f"{home.pk}@simulated.invalid", is_moderator=True)
-        home.save()
+    homes = Household.objects.filter(user=None).order_by("pk")[:SUBSCRIBERS]
+    for home in {*homes, *Household.objects.exclude(alert=None)}:
+        if home.user is None:
+            home.user = User.objects.create_user(f"{home.pk}@simulated.invalid", is_moderator=True)
+            home.save()
         EmailAddress.objects.update_or_create(
             {"verified": True, "primary": True}, user=home.user, email=home.user.email
         )
         for topic in Subscription.Topic:
-            Subscription.objects.create(user=home.user, topic=topic, is_on=True)
+            Subscription.objects.update_or_create({"is_on": True}, user=home.user, topic=topic)
 
 
 def _start_trials(now: datetime) -> None:
