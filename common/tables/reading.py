@@ -1,7 +1,7 @@
 """Reading CSV as people really save it: its encoding, its header, and its rows in pieces.
 
 `read_table` returns a small table whole. `CsvFile` gives a large one a piece at a time, and parses
-the next pieces on another core meanwhile.
+the next piece on another core meanwhile.
 """
 
 import codecs
@@ -22,6 +22,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from common.tables import categories
 from common.tables.cells import Table, clean
 from common.tables.errors import BadFile, OtherFile, quote
 from common.tables.limits import (
@@ -36,7 +37,7 @@ from common.tables.sources import Source, encoding_called
 
 BYTES_IN_A_PIECE = 8 * MB
 MOST_CELLS_IN_A_PIECE = 20_000_000
-PIECES_AHEAD = 2
+PIECES_AHEAD = 1  # more would hold more memory, and only wait for whoever takes them
 
 # Nearly any bytes are valid in the last, so it comes last. Given more, the detector garbles a £.
 DETECTED = ["utf_8", "utf_16", "cp1252"]
@@ -276,19 +277,9 @@ def _end_of_last_row(rest: bytes, block: bytes) -> int:
 
 
 def _cells(file: str, text: bytes, separator: str, width: int) -> pd.DataFrame:
-    most_rows = MOST_CELLS_IN_A_PIECE // width
-    if len(text) > most_rows and _lines_in(text) > most_rows:
+    if (lines := _lines_in(text)) > MOST_CELLS_IN_A_PIECE // width:
         raise BadFile(file, "short_rows")
-    return pd.read_csv(
-        io.BytesIO(text),
-        sep=separator,
-        names=range(width),
-        dtype="category",
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        low_memory=False,
-    )[1:]
+    return categories.parse(text, separator, width, lines)[1:]
 
 
 def _lines_in(text: bytes) -> int:
