@@ -102,7 +102,7 @@ class Table:
         found = np.ones(len(self), dtype=bool)
         for column, text in texts.items():
             if found.any():
-                found &= self.cells[column].array == text
+                found &= _equals(self.cells[column], text)
         return found
 
     def is_missing(self, column: str) -> Flags:
@@ -176,12 +176,25 @@ def is_placeholder(cell: str) -> bool:
     return bool(PLACEHOLDERS.fullmatch(cell.casefold().translate(PUNCTUATION)))
 
 
+def _equals(column: "pd.Series[Any]", text: str) -> Flags:
+    """Return `column == text`, for which pandas would first hash every category."""
+    found = np.flatnonzero(np.asarray(column.cat.categories) == text).tolist()
+    return column.cat.codes.to_numpy() == found[0] if found else np.zeros(len(column), dtype=bool)
+
+
+def _are_plain(texts: list[str]) -> bool:
+    """Return whether one look at all of these shows nothing to `clean`, as is usual."""
+    joined = "|".join(texts)
+    if not joined.isascii() or "'" in joined or "=" in joined:
+        return False
+    letters = np.frombuffer(f"|{joined}|".encode(), np.uint8)
+    is_space, is_edge = letters == ord(" "), letters == ord("|")
+    is_padded = (is_space[1:] & is_edge[:-1]).any() or (is_space[:-1] & is_edge[1:]).any()
+    return bool(letters.min() >= ord(" ") and not is_padded)
+
+
 def _trim(column: "pd.Series[Any]") -> Any:
-    texts = np.asarray(column.cat.categories).tolist()
-    # Nearly always there is nothing to trim, which one look at all of them shows.
-    joined = "|".join(["", *texts, ""])
-    is_plain = joined.isascii() and joined.isprintable()
-    if is_plain and not any(mark in joined for mark in ("| ", " |", "'", "=")):
+    if _are_plain(texts := np.asarray(column.cat.categories).tolist()):
         return column.array
     codes, distinct = pd.factorize(np.array([clean(text) for text in texts], dtype=object))
     return pd.Categorical.from_codes(codes[column.cat.codes], pd.Index(distinct))

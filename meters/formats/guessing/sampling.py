@@ -17,6 +17,7 @@ from common.tables.reading import SAMPLE_ROWS, SEPARATORS, CsvFile, Heading, spl
 from meters.formats.clock import DAY
 from meters.formats.guessing import vocabulary
 from meters.formats.layouts import wide
+from meters.formats.layouts.by_the_hour import read_ignoring_minutes
 from meters.formats.layouts.layout import distinct_names
 from meters.formats.layouts.stamps import SERIAL, UNIX_TIME, is_stamp
 from meters.formats.layouts.times import is_time, sides_of
@@ -69,11 +70,12 @@ def rows_of(sheet: CsvFile, table: Sample, most_cells: int) -> Table:
     place = next((n for n, cell in enumerate(table.rows[0]) if is_dated(cell)), 0)
     kept = days = last = pd.DataFrame()
     for piece in sheet.tables(replace(table.heading, names=table.names), most_cells=most_cells):
-        cells = piece.below_header(table.heading.names).cells
+        body = piece.below_header(table.heading.names)
+        cells = body.cells
         firsts = cells[_opens_a_label(cells) | (np.arange(len(cells)) < edge * kept.empty)]
         kept = pd.concat([kept, firsts[: most - len(kept)].astype(object)])
         last = pd.concat([last, cells[-edge:].astype(object)])[-edge:]
-        lots = cells.iloc[:, place].map(_lot_of_day).to_numpy(np.int64)
+        lots = body.convert(table.names[place], _lot_of_day, read_ignoring_minutes).astype(np.int64)
         while (lots % stride == 0).sum() + len(days) > most and stride < 2**33:
             stride *= 2
             days = days[days.index.get_level_values(1) % stride == 0] if len(days) else days

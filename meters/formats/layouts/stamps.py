@@ -105,6 +105,7 @@ def read_moments(table: Table, column: str, zone: ZoneInfo) -> dict[Any, datetim
     return {row: datetime.fromtimestamp(moment, UTC) for row, moment in rows}
 
 
+@lru_cache(10_000)
 def read_time(cell: str, *, is_military: bool = False) -> int:
     """Return seconds since midnight, from 18:30, 6:30 PM, 1830 or 18."""
     cell = cell.zfill(4) if is_military and cell.isdigit() else cell

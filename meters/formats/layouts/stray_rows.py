@@ -1,7 +1,7 @@
 """Rows of a described table that are no readings: sums, footers, and dates that head a day."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -30,9 +30,11 @@ def is_stray(table: Table, dated: str, timed: Sequence[str] = ()) -> Flags:
     is_summary = np.zeros(len(table), dtype=bool)
     has_time = np.zeros(len(table), dtype=bool)
     for column in [dated, *timed]:
-        is_summary |= table.convert(column, lambda cell: bool(SUMMARY.match(cell)))
-        has_time |= table.convert(column, lambda cell: any(map(str.isdigit, cell)))
-    is_summary |= ~has_time & table.convert(table.cells.columns[0], SUMMARY.match).astype(bool)
+        # Nearly every cell opens with a digit, and so needs no closer look.
+        is_worded = table.convert(column, lambda cell: not cell[:1].isdigit())
+        is_summary |= _among(is_worded, table, column, SUMMARY.match)
+        has_time |= ~is_worded | _among(is_worded, table, column, _has_digit)
+    is_summary |= _among(~has_time, table, table.cells.columns[0], SUMMARY.match)
     has_time &= ~is_summary & ~_is_caption(table, dated)
     is_inside = (has_time.cumsum() > 0) & (has_time[::-1].cumsum()[::-1] > 0)
     return is_summary | (~is_inside & has_time.any())
@@ -40,12 +42,22 @@ def is_stray(table: Table, dated: str, timed: Sequence[str] = ()) -> Flags:
 
 def _is_caption(table: Table, dated: str) -> Flags:
     """Return which rows hold nothing but some words where the date should be."""
-    found = table.holds({name: "" for name in table.cells if name != dated})
-    if found.any():
-        found[found] = table.rows(found).convert(
-            dated, lambda cell: cell[:1].isalpha() and not is_stamp(sides_of(cell)[0])
-        )
+    is_alone = table.holds({name: "" for name in table.cells if name != dated})
+    return _among(
+        is_alone, table, dated, lambda cell: cell[:1].isalpha() and not is_stamp(sides_of(cell)[0])
+    )
+
+
+def _among(rows: Flags, table: Table, column: str, test: Callable[[str], object]) -> Flags:
+    """Return which of these rows have a cell that passes the test."""
+    found = rows.copy()
+    if rows.any():
+        found[rows] = table.rows(rows).convert(column, lambda cell: bool(test(cell)))
     return found
+
+
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
 
 
 def with_day_headings(table: Table, column: str) -> Table:

@@ -7,7 +7,7 @@ import pytest
 
 from common.tables.errors import BadFile
 from common.tables.sources import Source
-from meters.formats.layouts.by_the_hour import read_stamps
+from meters.formats.layouts.by_the_hour import read_ignoring_minutes, read_stamps
 from meters.formats.layouts.stamps import stamp_reader
 from tests.support.meter_files import read
 
@@ -30,6 +30,18 @@ def test_any_spelling_reads_as_it_does_cell_by_cell(spelling, reads):
     read_one, asked = stamp_reader([], [], said=True), []
     stamps = read_stamps(lambda cell: asked.append(cell) or read_one(cell), cells)
     assert (stamps.tolist(), len(asked)) == (list(map(read_one, cells)), reads)
+
+
+@pytest.mark.parametrize(("odd", "reads"), [("26.10.2024", 50), ("é" * 41, 1442), ("1\0", 1442)])
+def test_cells_of_another_size_keep_their_places(odd, reads):
+    cells, asked = [odd, *(f"{minute:%d.%m.%Y %H:%M}" for minute in MINUTES)], []
+    sizes = read_ignoring_minutes(lambda cell: asked.append(cell) or len(cell), cells)
+    assert (sizes.tolist(), len(asked)) == ([len(odd), *[16] * 1441], reads)
+
+
+def test_minutes_that_matter_are_not_ignored():
+    cells = [f"{minute:%H:%M}" for minute in MINUTES[:60]]
+    assert read_ignoring_minutes(lambda cell: int(cell[3:]), cells).tolist() == list(range(60))
 
 
 @pytest.mark.parametrize("cell", ["2024-10-26 10:61", "2024-10-26 24:15", "2024-10-26 x:"])
