@@ -1,14 +1,16 @@
 """Green Button XML: each block of readings, with the type and the meter that its links lead to.
 
 In one dialect, which Duke Energy writes, a block has no links and states these itself, in words.
-The feed is parsed as a stream, and only what we use is kept.
+The feed is parsed as a stream, and only what we use is kept. Its readings wait on disk, since the
+links that say whose they are may come last.
 """
 
+import math
 import re
-from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
 
@@ -26,6 +28,7 @@ from meters.formats.clock import DAY
 from meters.formats.intake.periods import Timing
 from meters.formats.intake.pipeline import BLANK, Intake
 from meters.formats.intake.rows import CORRECTED, ESTIMATE, LANE, MISSING
+from meters.formats.intake.spill import InOrder
 from meters.formats.options import MAX_ID_LENGTH, Options
 from meters.formats.readings import Readings
 
@@ -33,15 +36,17 @@ RESOURCES = ("UsagePoint", "MeterReading", "ReadingType", "IntervalBlock")
 RATES = ("tou", "consumptionTier", "cpp")  # of a whole ReadingType, or of one reading
 CODES = {"kind", "uom", "commodity", "flowDirection", "accumulationBehaviour", "intervalLength"}
 CODES |= {"powerOfTenMultiplier", "defaultQuality", "phase", *RATES}
-FIELDS = ("row", "block_start", "place", "start", "duration", "value", "quality", *RATES)
+OWN_FIELDS = ("start", "duration", "value", "quality", *RATES)  # that a reading may state
+FIELDS = ("row", "block_start", "place", *OWN_FIELDS)
 STATED = ("servicePointId", "serviceType", "unitOfMeasure")  # by a block, in words
 FEED_TAG = re.compile(rf"<([\w.-]+:)?(feed|entry|{'|'.join(RESOURCES)})[\s>]".encode())
 ABSENT = float("nan")
+BLANK_READING = dict.fromkeys(FIELDS, ABSENT)
 LONGEST_TEXT = 1000
 MAX_XML_DEPTH = 50
 
 NAME = "Green Button XML"
-MOST_READINGS = 2 * HOUSEHOLD.readings  # they are in memory together
+MOST_READINGS = 2 * HOUSEHOLD.readings  # with those that are skipped
 WATT_HOURS = 72
 POWERS_OF_TEN = {"Wh": 0, "kWh": 3, "MWh": 6}
 OTHER_UNITS: dict[float, Message] = {169: GAS, 119: GAS, 42: GAS, 38: Message("of_power")} | {
@@ -66,8 +71,9 @@ def is_xml(source: Source) -> bool:
 def read(source: Source, readings: Readings, options: Options) -> None:
     """Add the file's electricity to `readings`, and name the rest as skipped."""
     most = min(MOST_READINGS, 2 * options.limits.readings)
+    stored = InOrder(FIELDS)
     try:
-        entries = _feed_entries(source, most, options.progress)
+        entries = _feed_entries(source, stored, most, options.progress)
     except BadFile:
         # A web page or a stylesheet need not be XML that we can parse, but a feed must.
         if FEED_TAG.search(next(source.blocks()).replace(b"\0", b"")):
@@ -79,18 +85,25 @@ def read(source: Source, readings: Readings, options: Options) -> None:
     streams = []
     for stream in _streams(source.name, entries):
         if other := _what_else(stream):
-            intake.skipped[other] += len(stream.rows)
+            intake.skipped[other] += stream.size
         else:
             streams.append(stream)
-    points = {id(stream.point) for stream in streams}
     metered = {id(stream.point) for stream in streams if stream.direction == FORWARD}
+
+    def is_redundant(stream: _Stream) -> bool:
+        return stream.direction == NET and id(stream.point) in metered
+
+    counts = Counter[str | None]()
+    for stream in filterfalse(is_redundant, streams):
+        counts[_meter_id(stream.point)] += sum(block.values for block in stream.blocks)
+    intake.expect(counts.values())
+    # A link is an address rather than an id, so an id that was given comes first.
+    is_given = options.meter and len({id(stream.point) for stream in streams}) == 1
     for stream in streams:
-        if stream.direction == NET and id(stream.point) in metered:
-            intake.skipped[Message("of_net_use")] += len(stream.rows)
+        if is_redundant(stream):
+            intake.skipped[Message("of_net_use")] += stream.size
         else:
-            # A link is an address rather than an id, so an id that was given comes first.
-            is_given = len(points) == 1 and options.meter
-            _add(stream, None if is_given else _meter_id(stream.point), intake)
+            _add(stream, stored, None if is_given else _meter_id(stream.point), intake)
     intake.finish(NAME)
 
 
@@ -104,21 +117,25 @@ class _FeedEntry:
     links: list[str] = field(default_factory=list)
     codes: dict[str, float] = field(default_factory=dict)
     stated: dict[str, str] = field(default_factory=dict)
-    readings: "array[float]" = field(default_factory=lambda: array("d"))  # rows of FIELDS
+    readings: range = range(0)  # their numbers among all of the feed's
+    values: int = 0  # how many of those are not blank
 
 
 def _feed_entries(
-    source: Source, most_readings: int, progress: Callable[[float], object]
+    source: Source, stored: InOrder, most_readings: int, progress: Callable[[float], object]
 ) -> list[_FeedEntry]:
-    """Return the entries that hold one of the RESOURCES, in order."""
+    """Return the entries that hold one of the RESOURCES, in order, and store their readings."""
     feed = _Feed(most_readings)
-    parser = feed.parser = DefusedXMLParser(target=feed)
+    parser = DefusedXMLParser(target=feed)
+    feed.listen_to(parser.parser)
     done = 0
     try:
         for block in source.blocks():
             parser.feed(block if done else block.lstrip())
+            stored.add(feed.take_readings())
             progress((done := done + len(block)) / source.size)
         parser.close()
+        stored.add(feed.take_readings())
     except DefusedXmlException as error:
         raise BadFile(source.name, "xml_entities") from error
     except ParseError as error:
@@ -131,7 +148,7 @@ def _feed_entries(
 class _Feed:
     """A parser's target. Prefixes and even namespaces vary, so tags go by their local names."""
 
-    parser: Any
+    expat: Any
 
     def __init__(self, most_readings: int) -> None:
         self.entries: list[_FeedEntry] = []
@@ -139,12 +156,24 @@ class _Feed:
         self.path: list[str] = [""]
         self.text = ""
         self.entry = _FeedEntry(0)
-        self.reading: dict[str, float] = {}
+        self.reading = BLANK_READING.copy()
+        self.is_missing = False
+        self.readings: list[float] = []  # rows of FIELDS, until they are taken
+        self.count = 0
         self.block_start, self.place = ABSENT, 0
 
     @property
     def row(self) -> int:
-        return int(self.parser.parser.CurrentLineNumber)
+        return self.expat.CurrentLineNumber
+
+    def listen_to(self, expat: Any) -> None:
+        """Take the tags straight from expat. Passing through ElementTree adds a third."""
+        self.expat, expat.ordered_attributes = expat, False
+        expat.StartElementHandler, expat.EndElementHandler = self.start, self.end
+
+    def take_readings(self) -> list[float]:
+        taken, self.readings = self.readings, []
+        return taken
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.path.append(name := tag.rpartition("}")[2])
@@ -152,7 +181,8 @@ class _Feed:
         if len(self.path) > MAX_XML_DEPTH:
             raise BadValue("xml_too_deep", most=MAX_XML_DEPTH)
         if name == "IntervalReading":
-            self.reading = {"row": self.row, "block_start": self.block_start, "place": self.place}
+            where = {"row": self.row, "block_start": self.block_start, "place": self.place}
+            self.reading, self.is_missing = BLANK_READING | where, False
         elif name == "entry":
             self.entry = _FeedEntry(self.row)
         elif name == "link":
@@ -169,35 +199,39 @@ class _Feed:
     def end(self, tag: str) -> None:
         name, parent = self.path.pop(), self.path[-1]
         if name == "IntervalReading":
-            if self.reading.get("is_missing"):
-                self.reading["value"] = ABSENT
-            self.entry.readings.extend(self.reading.get(each, ABSENT) for each in FIELDS)
-            self.place += 1
-            self._take_room()
+            self._close_reading()
         elif self.text:
             self._keep(parent, name)
             self.text = ""
 
-    def close(self) -> None:
-        pass
+    def _close_reading(self) -> None:
+        if self.is_missing:
+            self.reading["value"] = ABSENT
+        self.readings += self.reading.values()
+        self.count += 1
+        self.place += 1
+        entry = self.entry  # whose readings follow each other, since no entry is opened again
+        entry.readings = range(self.count - len(entry.readings) - 1, self.count)
+        entry.values += not math.isnan(self.reading["value"])
+        self._take_room()
 
     def _keep(self, parent: str, name: str) -> None:
         """Keep the text of the element that has just ended, if it is one that we use."""
-        if (parent, name) == ("interval", "start"):
+        if parent in ("timePeriod", "IntervalReading") and name in OWN_FIELDS:
+            self.reading[name] = self._number(name)
+        elif (parent, name) == ("interval", "start"):
             self.block_start = self._number(name)
         elif (parent, name) == ("interval", "secondsPerInterval"):
             self.entry.codes["intervalLength"] = self._number(name)
         elif parent == "interval" and name in STATED:
             self.entry.stated[name] = self.text
         elif (parent, name) == ("IntervalReading", "readingQuality"):
-            self.reading["is_missing"] = self.text.casefold() == "missing"
+            self.is_missing = self.text.casefold() == "missing"
             self.reading["quality"] = 0 if self.text.casefold() in MEASURED_WORDS else ESTIMATES[0]
         elif (parent, name) == ("ReadingQuality", "quality"):
             # Of several, the lowest says how it was made. Zero only says that it is valid.
-            given = {self._number(name), self.reading.get(name, 0)}
-            self.reading[name] = min(given - {0}, default=0)
-        elif parent in ("timePeriod", "IntervalReading") and name in FIELDS[3:]:
-            self.reading[name] = self._number(name)
+            given = (self._number(name), self.reading[name])
+            self.reading[name] = min((n for n in given if n and not math.isnan(n)), default=0)
         elif parent in ("ReadingType", "ServiceCategory") and name in CODES:
             self.entry.codes[name] = self._number(name)
 
@@ -235,8 +269,12 @@ class _Stream(NamedTuple):
 
     point: _FeedEntry | None
     codes: dict[str, float]
-    rows: pd.DataFrame
+    blocks: list[_FeedEntry]
     unit: str = ""  # in words, if its blocks state it
+
+    @property
+    def size(self) -> int:
+        return sum(len(block.readings) for block in self.blocks)
 
     @property
     def direction(self) -> float:
@@ -262,7 +300,7 @@ def _streams(file: str, entries: list[_FeedEntry]) -> Iterator[_Stream]:
         kind = next(iter(linked), None if by_href and len(types) > 1 else nearest_types[id(first)])
         if kind is None:
             raise BadFile(file, "xml_no_type", first.row)
-        yield _Stream(points.get(id(owner)), kind.codes, _rows([first, *others]))
+        yield _Stream(points.get(id(owner)), kind.codes, [first, *others])
 
 
 def _stated_streams(file: str, entries: list[_FeedEntry]) -> Iterator[_Stream]:
@@ -281,12 +319,7 @@ def _stated_streams(file: str, entries: list[_FeedEntry]) -> Iterator[_Stream]:
         codes = {"intervalLength": seconds}
         if (power := POWERS_OF_TEN.get(unit_called(unit) or "")) is not None:
             codes |= {"uom": WATT_HOURS, "powerOfTenMultiplier": power}
-        yield _Stream(points.setdefault((meter, kind), point), codes, _rows(blocks), unit)
-
-
-def _rows(blocks: list[_FeedEntry]) -> pd.DataFrame:
-    values = np.concatenate([block.readings for block in blocks])
-    return pd.DataFrame(values.reshape(-1, len(FIELDS)), columns=FIELDS)
+        yield _Stream(points.setdefault((meter, kind), point), codes, blocks, unit)
 
 
 def _owners(
@@ -332,8 +365,8 @@ def _meter_id(point: _FeedEntry | None) -> str | None:
     return own[-MAX_ID_LENGTH:] or None
 
 
-def _add(stream: _Stream, meter: str | None, intake: Intake) -> None:
-    codes, rows = stream.codes, stream.rows
+def _add(stream: _Stream, stored: InOrder, meter: str | None, intake: Intake) -> None:
+    codes, rows = stream.codes, stored.rows([block.readings for block in stream.blocks])
     intake.skipped[BLANK] += int(rows.value.isna().sum())
     is_net, phase = stream.direction == NET, codes.get("phase", 0) // 2 * 2
     rates = {name: rows[name].fillna(codes.get(name, 0)) for name in RATES}

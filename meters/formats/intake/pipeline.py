@@ -1,6 +1,7 @@
 """The steps that every format's rows go through, from values and stamps to checked readings."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -102,6 +103,10 @@ class Intake:
             self._times += [int(rows.start.min() % LOCAL), int(rows.end.max() % LOCAL)]
             self._refuse_excess()
 
+    def expect(self, counts: Collection[int]) -> None:
+        """Refuse rows before they are in memory, if a format knows how many each meter has."""
+        self._refuse_too_many(sum(counts), max(counts, default=0))
+
     def finish(self, format_name: str) -> None:
         """Check and convert all rows, and add them to the readings. Raises BadFile."""
         has_any = False
@@ -135,16 +140,19 @@ class Intake:
 
     def _refuse_excess(self) -> None:
         """Refuse as soon as this file and those before it in an archive pass a limit."""
-        limits, counts = self.options.limits, added(self._raw.counts, self.readings.counts)
+        counts = added(self._raw.counts, self.readings.counts)
         years = (max(self._times) - min(self._times)) / (365.25 * DAY)
-        for amount, excess in [
-            (counts.sum(), Message("too_many_readings", most=limits.readings)),
-            (counts.max(), Message("too_many_of_a_meter", most=MAX_ROWS_OF_A_METER)),
-            (len(self.readings.numbers), Message("too_many_meters", most=MAX_METERS)),
-            (years, Message("too_many_years", most=limits.years)),
-        ]:
-            if amount > excess["most"]:
-                raise BadFile(self.file, excess)
+        self._refuse_too_many(counts.sum(), counts.max())
+        self._refuse_over(len(self.readings.numbers), Message("too_many_meters", most=MAX_METERS))
+        self._refuse_over(years, Message("too_many_years", most=self.options.limits.years))
+
+    def _refuse_too_many(self, in_all: int, of_a_meter: int) -> None:
+        self._refuse_over(in_all, Message("too_many_readings", most=self.options.limits.readings))
+        self._refuse_over(of_a_meter, Message("too_many_of_a_meter", most=MAX_ROWS_OF_A_METER))
+
+    def _refuse_over(self, amount: float, excess: Message) -> None:
+        if amount > excess["most"]:
+            raise BadFile(self.file, excess)
 
     def _checked(self, rows: pd.DataFrame) -> pd.DataFrame:
         rows["series"] = rows.meter.to_numpy(np.int64) * MAX_CHANNELS + rows.channel.to_numpy()

@@ -4,7 +4,7 @@ import io
 import tempfile
 import weakref
 from bisect import insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
@@ -40,9 +40,7 @@ class ByMeter:
     """A store of rows with a `meter` number, which gives each meter's back together, in order."""
 
     def __init__(self) -> None:
-        # It has no name, so not even a killed process leaves readings behind.
-        self._disk = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, self._disk.close)
+        self._disk = _disk_of(self)
         self._runs: list[_Run] = []
         self.counts = np.zeros(0, dtype=np.int64)  # of rows, by meter
 
@@ -94,6 +92,33 @@ class ByMeter:
             if column.lowest:
                 part += column.lowest
         return values
+
+
+class InOrder:
+    """A store of rows of floats, for those whose meter is not known yet."""
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        self._disk, self._columns = _disk_of(self), columns
+
+    def add(self, values: Sequence[float]) -> None:
+        """Add whole rows, laid end to end."""
+        self._disk.seek(0, io.SEEK_END)
+        self._disk.write(np.array(values, np.float64).data)
+
+    def rows(self, spans: Sequence[range]) -> pd.DataFrame:
+        """Return the rows with these numbers."""
+        values, filled = np.empty((sum(map(len, spans)), len(self._columns))), 0
+        for span in spans:
+            self._disk.seek(span.start * values[0].nbytes)
+            self._disk.readinto(values[filled : (filled := filled + len(span))].data)
+        return pd.DataFrame(values, columns=list(self._columns), copy=False)
+
+
+def _disk_of(owner: object) -> io.BufferedRandom:
+    # It has no name, so not even a killed process leaves readings behind.
+    disk = tempfile.TemporaryFile()  # noqa: SIM115
+    weakref.finalize(owner, disk.close)
+    return disk
 
 
 def added(*counts: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -1,7 +1,9 @@
 import pytest
 
+from common.tables import sources
 from common.tables.errors import BadFile
 from common.tables.sources import Source
+from meters.formats.intake import pipeline, spill
 from tests.support.meter_files import periods_of, read, reasons, rows_of, unpacked, zipped
 
 NEW_YEAR = 1_704_067_200
@@ -251,6 +253,7 @@ def test_it_needs_no_links_and_reads_utf_16():
         (feed(*stream("a", [1])[::2]), "no ReadingType"),
         (feed("<entry>"), "is not well-formed XML"),
         (feed("<a>" * 60), "nested more than 50 deep"),
+        (feed(*stream("a", ["1&a;"]), prolog='<!DOCTYPE feed SYSTEM "a">'), "not well-formed"),
         (feed(), "without any Green Button readings"),
         (feed(*stream("a", ["&a;"]), prolog='<!DOCTYPE feed [<!ENTITY a "1">]>'), "never expand"),
     ],
@@ -258,6 +261,33 @@ def test_it_needs_no_links_and_reads_utf_16():
 def test_it_names_the_cause(file, message):
     with pytest.raises(BadFile, match=message):
         read(file)
+
+
+def test_readings_keep_their_blocks_when_parsed_in_many_pieces(monkeypatch):
+    monkeypatch.setattr(sources, "MAX_LINE_BYTES", 100)
+    use, sent = stream("a", [1000, "", 3000]), stream("b", [4000, 5000], flowDirection=19)
+    assert [kwh for *_, kwh in rows_of(read(feed(*sent, *use)))] == [-4, 1, -5, 3]
+
+
+class TestAMetersLimit:
+    @pytest.fixture(autouse=True)
+    def three_readings(self, monkeypatch):
+        monkeypatch.setattr(pipeline, "MAX_ROWS_OF_A_METER", 3)
+
+    def test_it_is_refused_before_any_reading_is_loaded(self, monkeypatch):
+        monkeypatch.delattr(spill.InOrder, "rows")
+        with pytest.raises(BadFile, match="has more than 3 readings of one meter"):
+            read(feed(*stream("a", [1, 2]), *stream("b", [3, 4], flowDirection=19)))
+
+    def test_blanks_skipped_series_and_other_meters_do_not_count(self):
+        file = feed(
+            *stream("use", [1000, "", 2000, 3000]),
+            *stream("net", [9] * 4, flowDirection=4),
+            *stream("gas", [9] * 4, uom=169),
+            *stream("other", [4000] * 3, point="67890"),
+            points=("12345", "67890"),
+        )
+        assert read(file).summary.import_kwh == 18
 
 
 def test_an_entity_cannot_read_a_file(tmp_path):
