@@ -1,7 +1,7 @@
 """Reading CSV as people really save it: its encoding, its header, and its rows in pieces.
 
 `read_table` returns a small table whole. `CsvFile` gives a large one a piece at a time, and parses
-the next piece on another core meanwhile.
+the next pieces on another core meanwhile.
 """
 
 import codecs
@@ -37,7 +37,7 @@ from common.tables.sources import Source, encoding_called
 
 BYTES_IN_A_PIECE = 8 * MB
 MOST_CELLS_IN_A_PIECE = 20_000_000
-PIECES_AHEAD = 1  # more would hold more memory, and only wait for whoever takes them
+PIECES_AHEAD = 2
 
 # Nearly any bytes are valid in the last, so it comes last. Given more, the detector garbles a £.
 DETECTED = ["utf_8", "utf_16", "cp1252"]
@@ -235,7 +235,7 @@ def _parse_in_pieces(
     """Parse UTF-8 into frames of `width` categorical columns of text, indexed by row."""
     for parsed in _ahead(file, blocks, separator, width):
         try:
-            cells = parsed.result()
+            cells = parsed.result().cells()[1:]  # without the row of marks
         except pd.errors.ParserError as error:
             raise _explained(file, str(error), separator, first_row) from error
         yield cells.set_axis(pd.RangeIndex(first_row, first_row + len(cells)))
@@ -244,14 +244,14 @@ def _parse_in_pieces(
 
 def _ahead(
     file: str, blocks: Iterable[bytes], separator: str, width: int
-) -> Iterator[Future[pd.DataFrame]]:
+) -> Iterator[Future[categories.Piece]]:
     # With a row of marks on top, pandas leaves every column as text, and 007 does not become 7.
     # They sort before digits, so stamps that are in order already need no sorting.
     marks = (separator.join("!" * width) + "\n").encode()
     with ThreadPoolExecutor(PIECES_AHEAD) as pool:
-        waiting: deque[Future[pd.DataFrame]] = deque()
+        waiting: deque[Future[categories.Piece]] = deque()
         for text in _whole_rows(blocks, marks):
-            waiting.append(pool.submit(_cells, file, text, separator, width))
+            waiting.append(pool.submit(_piece, file, text, separator, width))
             if len(waiting) > PIECES_AHEAD:
                 yield waiting.popleft()
         yield from waiting
@@ -276,10 +276,10 @@ def _end_of_last_row(rest: bytes, block: bytes) -> int:
     return last if quotes % 2 or not end else end
 
 
-def _cells(file: str, text: bytes, separator: str, width: int) -> pd.DataFrame:
+def _piece(file: str, text: bytes, separator: str, width: int) -> categories.Piece:
     if (lines := _lines_in(text)) > MOST_CELLS_IN_A_PIECE // width:
         raise BadFile(file, "short_rows")
-    return categories.parse(text, separator, width, lines)[1:]
+    return categories.parse(text, separator, width, lines)
 
 
 def _lines_in(text: bytes) -> int:

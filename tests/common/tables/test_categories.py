@@ -16,7 +16,7 @@ TOP = "!,!,!\n" + "meter,2025-01-01T00:00,\n" * 10
 
 def parse(rows):
     text = (TOP + rows).encode()
-    return categories.parse(text, ",", 3, lines=text.count(b"\n"))
+    return categories.parse(text, ",", 3, lines=text.count(b"\n")).cells()
 
 
 @given(st.lists(st.sampled_from([*'\n\r,," 07aé日\0', "2025-01-01", "x" * 70])).map("".join))
