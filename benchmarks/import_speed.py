@@ -1,9 +1,11 @@
 """Importing the Swiss readings beside pandas, then ten times as many, and too many."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -30,10 +32,12 @@ import sys, django
 from django.core.management import CommandError, call_command
 django.setup()
 try:
-    call_command("import_readings", sys.argv[1])
+    call_command("import_readings", sys.argv[1], meter="a", accept_guess=True)
 except CommandError as error:
     print(error)
 """
+
+Format = Callable[[int], Iterator[str]]  # the lines of a file with so many readings
 
 
 def import_into_empty_study(file: str) -> Run:
@@ -56,24 +60,73 @@ def write_copies(file: str, *, by_time: bool) -> None:
                 copies.write(str(copy).join(["", *together]))
 
 
-def write_minutes(file: str, count: int) -> None:
-    """One meter's readings, none of whose stamps comes twice in a column."""
-    minutes = np.datetime64("2015-01-01") + np.arange(count + 1).astype("timedelta64[m]")
-    stamps = np.datetime_as_string(minutes, "s", timezone="UTC").tolist()
-    with Path(file).open("w") as rows:
-        rows.write("meter,start,end,kwh\n")
-        rows.writelines(f"a,{start},{end},0.01\n" for start, end in pairwise(stamps))
+def minutes(count: int) -> list[str]:
+    """The edges of one meter's readings, so that no stamp comes twice in a column."""
+    edges = np.datetime64("2015-01-01") + np.arange(count + 1).astype("timedelta64[m]")
+    return np.datetime_as_string(edges, "s", timezone="UTC").tolist()
 
 
-def time_a_refusal() -> None:
+def usage_csv(count: int) -> Iterator[str]:
+    yield "meter,start,end,kwh\n"
+    yield from (f"a,{start},{end},0.01\n" for start, end in pairwise(minutes(count)))
+
+
+def opower(count: int) -> Iterator[str]:
+    yield "TYPE,DATE,START TIME,END TIME,USAGE,UNITS\n"
+    for start, end in pairwise(minutes(count)):
+        yield f"Electric usage,{start[:10]},{start[11:16]},{end[11:16]},0.01,kWh\n"
+
+
+def nem12(count: int) -> Iterator[str]:
+    yield "200,NMI1234567,E1,E1,E1,N1,M1,kWh,1,\n"
+    for midnight in minutes(count - 1)[::1440]:
+        yield f"300,{midnight[:10].replace('-', '')},{'0.01,' * 1440}A\n"
+
+
+def green_button(count: int) -> Iterator[str]:
+    yield "<feed><entry><ReadingType><uom>72</uom></ReadingType></entry><entry><IntervalBlock>\n"
+    for minute in range(count):
+        period = f"<duration>60</duration><start>{1_420_070_400 + 60 * minute}</start>"
+        reading = f"<timePeriod>{period}</timePeriod><value>10</value>"
+        yield f"<IntervalReading>{reading}</IntervalReading>\n"
+    yield "</IntervalBlock></entry></feed>"
+
+
+def unknown_table(count: int) -> Iterator[str]:
+    yield "Zeitpunkt;Verbrauch (kWh)\n"
+    for row, start in enumerate(minutes(count - 1)):
+        yield f"{start[8:10]}.{start[5:7]}.{start[:4]} {start[11:16]};0,0{row % 9 + 1}\n"
+
+
+def write_minutes(lines: Format, count: int) -> None:
+    with Path("minutes").open("w") as file:
+        file.writelines(lines(count))
+
+
+def refusal_of(lines: Format, count: int) -> Run:
     with ProcessPoolExecutor(1) as pool:
-        pool.submit(write_minutes, "minutes.csv", MAX_ROWS_OF_A_METER + 1).result()
-    pandas, ours = (run(sys.executable, "-c", each, "minutes.csv") for each in (PANDAS, REFUSAL))
-    print(
-        f"       {ours.output.strip()} {ours.seconds:.1f} s and {ours.megabytes:.0f} MB, "
-        f"pandas {pandas.seconds:.1f} s and {pandas.megabytes:.0f} MB, "
-        f"ratio {ours.seconds / pandas.seconds:.1f}"
-    )
+        pool.submit(write_minutes, lines, count).result()
+    refusal = run(sys.executable, "-c", REFUSAL, "minutes")
+    if not re.search("has (more than .* readings of one meter|too many readings)", refusal.output):
+        sys.exit(f"{lines.__name__} was not refused for its size: {refusal.output}")
+    return refusal
+
+
+def time_refusals(targets: Targets) -> None:
+    """One reading too many in each format, beside pandas on as many. More should cost no more."""
+    for lines in (usage_csv, opower, nem12, green_button, unknown_table):
+        ours = refusal_of(lines, MAX_ROWS_OF_A_METER + 1)
+        if lines is usage_csv:
+            pandas = run(sys.executable, "-c", PANDAS, "minutes")
+        print(
+            f"       Refusing {lines.__name__}: {ours.seconds:.1f} s and {ours.megabytes:.0f} MB, "
+            f"pandas {pandas.seconds:.1f} s and {pandas.megabytes:.0f} MB, "
+            f"ratio {ours.seconds / pandas.seconds:.1f}"
+        )
+        longer = refusal_of(lines, 2 * MAX_ROWS_OF_A_METER)
+        time, memory = longer.seconds / ours.seconds, longer.megabytes / ours.megabytes
+        figure = f"Twice as long: ratio {time:.1f} in time and {memory:.1f} in memory"
+        targets.check(figure, max(time, memory) < 1.3, "about 1")
 
 
 def main() -> None:
@@ -118,7 +171,7 @@ def main() -> None:
             figure = f"Ten times, by {order}: {ten.seconds:.1f} s, ratio {ten.seconds / once:.1f}"
             is_met = is_whole and ten.megabytes < 1000 and ten.seconds < 12 * once
             targets.check(f"{figure}, {ten.megabytes:.0f} MB", is_met, "about 10 times, under 1 GB")
-        time_a_refusal()
+        time_refusals(targets)
     targets.exit()
 
 
