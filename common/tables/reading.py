@@ -22,6 +22,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from common.tables import categories
 from common.tables.cells import Table, clean
 from common.tables.errors import BadFile, OtherFile, quote
 from common.tables.limits import (
@@ -234,7 +235,7 @@ def _parse_in_pieces(
     """Parse UTF-8 into frames of `width` categorical columns of text, indexed by row."""
     for parsed in _ahead(file, blocks, separator, width):
         try:
-            cells = parsed.result()
+            cells = parsed.result().cells()[1:]  # without the row of marks
         except pd.errors.ParserError as error:
             raise _explained(file, str(error), separator, first_row) from error
         yield cells.set_axis(pd.RangeIndex(first_row, first_row + len(cells)))
@@ -243,14 +244,14 @@ def _parse_in_pieces(
 
 def _ahead(
     file: str, blocks: Iterable[bytes], separator: str, width: int
-) -> Iterator[Future[pd.DataFrame]]:
+) -> Iterator[Future[categories.Piece]]:
     # With a row of marks on top, pandas leaves every column as text, and 007 does not become 7.
     # They sort before digits, so stamps that are in order already need no sorting.
     marks = (separator.join("!" * width) + "\n").encode()
     with ThreadPoolExecutor(PIECES_AHEAD) as pool:
-        waiting: deque[Future[pd.DataFrame]] = deque()
+        waiting: deque[Future[categories.Piece]] = deque()
         for text in _whole_rows(blocks, marks):
-            waiting.append(pool.submit(_cells, file, text, separator, width))
+            waiting.append(pool.submit(_piece, file, text, separator, width))
             if len(waiting) > PIECES_AHEAD:
                 yield waiting.popleft()
         yield from waiting
@@ -275,20 +276,10 @@ def _end_of_last_row(rest: bytes, block: bytes) -> int:
     return last if quotes % 2 or not end else end
 
 
-def _cells(file: str, text: bytes, separator: str, width: int) -> pd.DataFrame:
-    most_rows = MOST_CELLS_IN_A_PIECE // width
-    if len(text) > most_rows and _lines_in(text) > most_rows:
+def _piece(file: str, text: bytes, separator: str, width: int) -> categories.Piece:
+    if (lines := _lines_in(text)) > MOST_CELLS_IN_A_PIECE // width:
         raise BadFile(file, "short_rows")
-    return pd.read_csv(
-        io.BytesIO(text),
-        sep=separator,
-        names=range(width),
-        dtype="category",
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        low_memory=False,
-    )[1:]
+    return categories.parse(text, separator, width, lines)
 
 
 def _lines_in(text: bytes) -> int:
