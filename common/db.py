@@ -24,6 +24,8 @@ def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]
 
 def copy_rows(model: type[Model], ids: Collection[int], **changes: Any) -> None:
     """Copy these rows within the database, with new ids and with these values changed."""
+    if not ids:
+        return
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
     values = (Value(changes[each.name]) if each.name in changes else each.name for each in fields)
     rows = model._default_manager.filter(pk__in=ids).order_by("pk").values_list(*values)

@@ -172,9 +172,7 @@ def _kept(previous: Comparison, slots: list[_Slot], history: SetHistory) -> Kept
         *(similar_homes.subjects(Span(span), period) for (span, _), period in divided.items())
     )
     history.renew(each for each in history.sets if similar_homes.subject_of(each) in subjects)
-    return {
-        model: list(ids) for model, ids in [(PeerFigures, peers), (GroupFigures, groups)] if ids
-    }
+    return {PeerFigures: list(peers), GroupFigures: list(groups)} if peers else {}
 
 
 def _spans(rows: QuerySet[Figures], among: Container[SpanKey]) -> dict[int, SpanKey]:

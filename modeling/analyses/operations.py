@@ -54,7 +54,8 @@ def delete(analysis: Analysis) -> None:
     if analysis.job.is_unfinished:
         raise ValidationError(_("Cancel this analysis before you delete it."))
     analysis.delete()
-    Snapshot.objects.filter(pk=analysis.snapshot_id, analysis=None).delete()
+    if analysis.snapshot_id:
+        Snapshot.objects.filter(pk=analysis.snapshot_id, analysis=None).delete()
 
 
 def _check(draft: Analysis) -> None:

@@ -35,7 +35,7 @@ from meters.formats.guessing.vocabulary import Flow
 from meters.formats.intake import fillers
 from meters.formats.layouts.layout import BELOW_ZERO, JOINED_DATE
 from meters.formats.layouts.mapping import EVERY_TABLE, MOST_ROWS_PER_PERIOD, ColumnMapping
-from meters.formats.layouts.stray_rows import is_stray, with_day_headings
+from meters.formats.layouts.stray_rows import DatesAbove, is_stray, with_day_headings
 from meters.formats.options import Options
 
 
@@ -44,7 +44,8 @@ def look_at(sheet: CsvFile, table: Sample, options: Options) -> Clocks:
     columns = profiles.profile(table, sampling.rows_of(sheet, table, options.limits.cells))
     first = columns[0]
     if heads_days := sampling.is_dated(table.rows[0][0]) and first.holds is Holds.TIMES:
-        rows = with_day_headings(first.table.rows(~is_stray(first.table, first.name)), first.name)
+        rows = first.table.rows(~is_stray(first.table, first.name))
+        rows = with_day_headings(rows, first.name, DatesAbove())
         columns = [*(each.of_rows(rows) for each in columns), Column(JOINED_DATE, "", "", rows)]
     dated = [column for column in columns if column.holds is Holds.DATES]
     if dated and not heads_days:

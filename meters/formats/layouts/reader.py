@@ -25,7 +25,7 @@ from meters.formats.intake.rows import ESTIMATE
 from meters.formats.layouts import series_in_turn, wide
 from meters.formats.layouts.layout import BELOW_ZERO, JOINED_DATE, Columns, Layout, loose, matches
 from meters.formats.layouts.stamps import is_stamp
-from meters.formats.layouts.stray_rows import is_stray, with_day_headings
+from meters.formats.layouts.stray_rows import DatesAbove, is_stray, with_day_headings
 from meters.formats.layouts.times import BETWEEN, Times, timing_of
 from meters.formats.options import Options
 from meters.formats.readings import Readings
@@ -114,6 +114,7 @@ class _Rows(ABC):
         """Yield the rows that have a value, or are needed without one."""
         columns, limit = self.columns, self.intake.options.limits.cells
         section, heading = "", replace(columns.heading, names=columns.names)
+        above = DatesAbove()
         for table in self.sheet.tables(heading, progress, most_cells=limit):
             if self.layout.has_sections and len(table):
                 table = _with_sections(table, self.layout, columns.start, section)
@@ -125,7 +126,7 @@ class _Rows(ABC):
                 table = table.below_header(columns.heading.names)
             body = table.without_total()
             if self.layout.is_chosen:
-                body = self._tidied(body)
+                body = self._tidied(body, above)
             wanted = self._has_value(body)
             count(
                 {Message("of_totals"): len(table) - len(body), BLANK: len(body) - int(wanted.sum())}
@@ -137,12 +138,12 @@ class _Rows(ABC):
                 facts = {name: _all(fact, len(body)) for name, fact in columns.facts.items()}
                 yield replace(body, cells=body.cells.assign(**facts))
 
-    def _tidied(self, table: Table) -> Table:
+    def _tidied(self, table: Table, above: DatesAbove) -> Table:
         """Return a described table without stray rows, and with a date and plain blanks in all."""
         columns = self.columns
         if columns.date == JOINED_DATE and not columns.date_parts:
             column = columns.start or columns.end
-            table = with_day_headings(table.rows(~is_stray(table, column)), column)
+            table = with_day_headings(table.rows(~is_stray(table, column)), column, above)
         timed = [columns.start or columns.end or columns.period_number] if columns.date else []
         dated = next(filter(None, [*columns.date_parts, columns.date, columns.start, columns.end]))
         table = table.rows(~is_stray(table, dated, list(filter(None, timed))))
@@ -153,8 +154,9 @@ class _Rows(ABC):
             )
             changed[JOINED_DATE] = year + "-" + month + "-" + (day[0] if day else "01")
         elif any(timed) and "" in cells[dated].array:  # a day's date may be written only once
-            dates = cells[dated].astype(object).replace("", None).ffill().fillna("")
-            changed[dated] = dates
+            changed[dated] = above.filled(cells[dated].astype(object).replace("", None))
+        elif len(cells) and columns.date != JOINED_DATE:
+            above.last = cells[dated].iloc[-1]
         for name in self.numbers if self.layout.blanks else []:
             changed[name] = cells[name].astype(object).replace(list(self.layout.blanks), NO_READING)
             if BELOW_ZERO in self.layout.blanks and name not in columns.sent_out:

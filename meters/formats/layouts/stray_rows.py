@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from common.arrays import Flags
 from common.tables.cells import Table
@@ -60,9 +62,20 @@ def _has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
-def with_day_headings(table: Table, column: str) -> Table:
+class DatesAbove:
+    """Gives each row the last date above it, even if that was in the table's previous piece."""
+
+    last = ""
+
+    def filled(self, dates: "pd.Series[Any]") -> "pd.Series[Any]":
+        dates = dates.ffill().fillna(self.last)
+        self.last = dates.iloc[-1] if len(dates) else self.last
+        return dates
+
+
+def with_day_headings(table: Table, column: str, above: DatesAbove) -> Table:
     """Return the rows that have a time in this column, each with the date that stands above it."""
     is_timed = table.convert(column, lambda cell: is_time(sides_of(cell)[0])).astype(bool)
-    dates = table.cells[column].astype(object).mask(is_timed).ffill().fillna("")
+    dates = above.filled(table.cells[column].astype(object).mask(is_timed))
     cells = table.cells.assign(**{JOINED_DATE: dates.astype("category")})
     return replace(table, cells=cells).rows(is_timed)

@@ -1,5 +1,6 @@
 import pytest
 
+from common.tables import reading
 from common.tables.errors import BadFile
 from meters.formats.layouts.mapping import ColumnMapping
 from tests.support.factories import source
@@ -294,3 +295,25 @@ def test_the_guess_reads_common_tables_as_it_stands(lines, kwh):
 def test_a_person_can_say_which_mark_is_for_decimals():
     file = source("start,end,kwh", '2024-01-01,2024-02-01,"1,200"')
     assert [read(file, decimal=mark).summary.import_kwh for mark in ".,"] == [1200, 1.2]
+
+
+DAYS = [f"2024-01-{day}" for day in (13, 14, 15)]
+DATED_ONCE = {
+    "beside its first hour": (
+        ["d,t,v", *(f"{day * (hour == '0:00')},{hour},1" for day in DAYS for hour in HOURS)],
+        {"date": "d"},
+    ),
+    "as a heading": (
+        ["t,v", *(row for day in DAYS for row in [f"{day},", *(f"{hour},1" for hour in HOURS)])],
+        {"date": "t"},
+    ),
+}
+
+
+@pytest.mark.parametrize("piece", [61, 64, 97, 150])
+@pytest.mark.parametrize(("lines", "date"), DATED_ONCE.values(), ids=DATED_ONCE)
+def test_a_date_that_is_written_once_holds_in_the_next_piece(lines, date, piece, monkeypatch):
+    whole = periods_of(mapped(lines, start="t", **date))
+    monkeypatch.setattr(reading, "BYTES_IN_A_PIECE", piece)
+    assert periods_of(mapped(lines, start="t", **date)) == whole
+    assert (len(whole), whole[-1]) == (72, ("01-15 23:00", "01-16 00:00", 1))
