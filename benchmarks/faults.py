@@ -229,6 +229,7 @@ def main(names: list[str]) -> None:
             [*ENERGYMINDER, "shell", "-v0", "-c", build], env=built.environment, check=True
         )
         for number, name in enumerate(names):
+            weather.calls_left = 600  # each round fetches all years anew
             folder = Path.cwd() / f"study_{number}"
             shutil.copytree("data", folder / "data")
             url = database.new_database(folder.name, like="built")
