@@ -62,7 +62,7 @@ def in_words(parts: dict[str, float]) -> str:
 
 
 def jobs_with(*statuses: str) -> list[str]:
-    (file,) = Path("data").rglob("*.sqlite3")
+    (file,) = [*Path("data").glob("*.sqlite3"), *Path("data/demo").glob("*.sqlite3")]
     with closing(sqlite3.connect(file, timeout=20)) as database:
         rows = database.execute("SELECT kind, status FROM jobs_job").fetchall()
     return [kind for kind, status in rows if status in statuses]

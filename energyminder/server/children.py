@@ -10,11 +10,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from jobs.models import Lane
+
 logger = logging.getLogger(__name__)
 
 SECONDS_BEFORE_A_RESTART = 2
 SECONDS_TO_STOP = 8
 WEB, MIGRATE, TOWN = "web", "migrate", "town"  # the roles beside the lanes
+# Once it has freed a large block, glibc keeps freed memory for reuse, unless it is given a limit.
+# The quick worker never leaves, and would keep 30 MB from loading the language model.
+VARIABLES = {Lane.QUICK.value: {"MALLOC_TRIM_THRESHOLD_": str(128 * 1024)}}
 
 
 @dataclass
@@ -31,12 +36,13 @@ class Child:
         if self.is_running() or time.monotonic() < self.rests_until:
             return
         shared = [] if self.listener is None else [self.listener]
+        variables = VARIABLES.get(self.role, {}) | {"PYTHONPATH": os.pathsep.join(sys.path)}
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "energyminder", "child", self.role, *map(str, shared)],
             stdin=subprocess.PIPE,
             bufsize=0,
             pass_fds=shared,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | variables,
             # Ctrl-C is for the parent. A new session would do too, but Linux then ignores `nice`.
             process_group=0,
         )
