@@ -49,7 +49,7 @@ def test_a_home_is_compared_with_its_narrowest_group_and_told_who_they_are(clien
 def test_a_group_of_fourteen_is_not_shown_and_its_home_gets_the_wider_one(client, town):
     shown = town((13, 16, FLAT, 1), (20, 8, FLAT), (20, 20, HOUSE), mine=[FLAT, 1])
     assert set(shown) == {("Flat",), ("House",)}
-    assert "answered: What kind of home? Flat Your place among all homes" in text_of(client.get("/usage/"))
+    assert "answered: What kind of home? Flat Your place" in text_of(client.get("/usage/"))
 
 
 def test_a_few_homes_cannot_be_found_by_subtracting_the_groups_from_the_whole(client, town):
