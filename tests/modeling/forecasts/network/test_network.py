@@ -111,7 +111,7 @@ def test_the_analyst_trains_it_and_reads_the_results(client, analyst, api, comma
     command("forecast")
     assert "No network has been tested" in page(client, "forecast_network")
 
-    assert "Waiting 0%" in train(client)
+    assert "Training the network 0% Waiting for its turn." in train(client)
     assert "being trained already" in train(client)
     work()
 
