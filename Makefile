@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
+# Paths that limit the second run of the tests. Empty for all.
+ON_POSTGRESQL ?=
+
 # Where PyTorch publishes its CPU builds.
 PIP_FIND_LINKS ?= https://download.pytorch.org/whl/cpu/torch/
 
@@ -29,7 +32,7 @@ demo: .venv/runnable
 
 test: install
 	$(PYTEST)
-	$(BIN)/python -m tests.support.services $(PYTEST)
+	$(BIN)/python -m tests.support.services $(PYTEST) $(ON_POSTGRESQL)
 
 lint: install
 	$(BIN)/ruff check .
