@@ -167,12 +167,12 @@ def jobs(is_wanted: Wanted, limit: int) -> Timings:
 
 def _starts() -> dict[str, Callable[[], object]]:
     """Return what queues each job that has no schedule."""
+    from benchmarks.surveys import queue_for_storing
     from energyminder.exports.operations import request_export
     from energyminder.models import Mailing
     from households.queries import current_study
     from jobs.operations import enqueue_for
     from jobs.registry import kinds
-    from jobs.tasks import run_job
     from meters.models import Import
     from meters.uploads import operations as uploads
     from meters.uploads.choices import Choices
@@ -189,16 +189,6 @@ def _starts() -> dict[str, Callable[[], object]]:
 
     def send(channel: Import.Channel) -> None:
         uploads.receive(file("night.csv"), Choices(), owner=None, channel=channel, by=None, now=now)
-
-    def confirm_survey() -> None:
-        upload = surveys.receive(file("survey.csv"), "", now=now)
-        surveys.choose_column(upload, 0, seen=read(upload))
-        surveys.confirm(upload, seen=read(upload))
-
-    def read(upload: models.SurveyUpload) -> int:
-        upload.refresh_from_db()
-        run_job(upload.job_id)
-        return upload.job_id
 
     def list_changes() -> None:
         changes = read_pasted("list", Path("changes.csv").read_text(), current_study().zone)
@@ -218,7 +208,7 @@ def _starts() -> dict[str, Callable[[], object]]:
         "read_upload": partial(send, Import.Channel.PAGE),
         "store_upload": partial(send, Import.Channel.FEED),
         "read_survey": lambda: surveys.receive(file("survey.csv"), "", now=now),
-        "store_survey": confirm_survey,
+        "store_survey": lambda: queue_for_storing(file("survey.csv"), now=now),
         "evaluate_savings_list": list_changes,
     }
 

@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from audits.models import Experiment, SavingsRun, SavingsSummary, UsageSummary
+from benchmarks.surveys import queue_for_storing
 from energyminder.demo import build as demo
 from energyminder.demo.savings import list_the_challenged
 from energyminder.exports.operations import request_export
@@ -105,15 +106,7 @@ def _send_surveys(now: datetime) -> None:
     meters = homes.values_list("occupancies__meter__identifier", flat=True)
     rows = (f"{meter},{'Yes' if place % 2 else 'No'}" for place, meter in enumerate(meters))
     content = "\n".join(["meter,Do you keep bees?", *rows]).encode()
-
-    def read(upload: models.SurveyUpload) -> int:
-        upload.refresh_from_db()
-        run_job(upload.job_id)
-        return upload.job_id
-
-    stored = surveys.receive(SimpleUploadedFile("stored.csv", content), "", now=now)
-    surveys.choose_column(stored, 0, seen=read(stored))
-    surveys.confirm(stored, seen=read(stored))
+    queue_for_storing(SimpleUploadedFile("stored.csv", content), now=now)
     surveys.receive(SimpleUploadedFile("read.csv", content), "", now=now)
 
 
